@@ -1,0 +1,61 @@
+from pathlib import Path
+
+from setuptools import find_packages, setup
+
+ONNX = ["onnx>=1.17", "onnxruntime>=1.20", "onnxscript>=0.5"]
+SPARK = ["pyspark>=3.5"]
+DEV = [
+    "hypothesis",
+    "import-linter",
+    "mypy",
+    "pandas",
+    "playwright",
+    "polars",
+    "pytest",
+    "ruff",
+    "spacy-transformers>=2.0",
+]
+
+setup(
+    name="spacy_ssa",
+    version="0.1.0",
+    description="Structured sentiment analysis for spaCy: who feels how about what",
+    long_description=Path(__file__).with_name("README.md").read_text(encoding="utf-8"),
+    long_description_content_type="text/markdown",
+    license="MIT",
+    python_requires=">=3.11",
+    packages=find_packages(include=["spacy_ssa*"]),
+    package_data={
+        "": ["py.typed", "*.json", "*.cfg", "*.safetensors", "*.jinja", "*.css", "*.js"]
+        + ["*/*.json", "*/*.cfg", "*/*.safetensors", "*/*.jinja", "*/*.css", "*/*.js"]
+    },
+    install_requires=[
+        "charset-normalizer>=3.3",
+        "conllu>=5",
+        "jinja2>=3.1",
+        "numpy>=1.26",
+        "pooch>=1.8",
+        "pyarrow>=15",
+        "python-calamine>=0.3",
+        "rich>=13",
+        "safetensors>=0.4",
+        "scipy>=1.11",
+        "simplemma>=1.1",
+        "spacy>=3.8.21,<4",
+        "srsly>=2.4",
+        "thinc>=10,<11",
+        "tokenizers>=0.22",
+        "torch>=2.6",
+        "transformers>=5.27,<6",
+        "typer>=0.15",
+        "xlsxwriter>=3.2",
+    ],
+    extras_require={"onnx": ONNX, "spark": SPARK, "dev": DEV + ONNX + SPARK},
+    entry_points={
+        "console_scripts": ["spacy-ssa = spacy_ssa.cli.main:main"],
+        "spacy_factories": [
+            "structured_sentiment = spacy_ssa.pipeline.factories:make_pointer_pipe",
+            "structured_sentiment_perin = spacy_ssa.pipeline.factories:make_perin_pipe",
+        ],
+    },
+)

@@ -1,0 +1,22 @@
+"""Structured sentiment analysis for spaCy."""
+
+from importlib import import_module
+from typing import Any
+
+__version__ = "0.1.0"
+
+# Imported on first use: spaCy imports this package for every `Language()`.
+_EXPORTS = {
+    "render": "spacy_ssa.pipeline.render",
+    "serve": "spacy_ssa.pipeline.render",
+    "arrow_opinions": "spacy_ssa.batch.arrow",
+    "spark_opinions": "spacy_ssa.batch.spark",
+    "SsaError": "spacy_ssa.core.errors",
+}
+__all__ = list(_EXPORTS)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _EXPORTS:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_EXPORTS[name]), name)

@@ -1,0 +1,1 @@
+"""Extraction at scale: streaming files, Arrow and Spark."""

@@ -1,0 +1,1 @@
+"""The spacy-ssa command line: arguments and printing only."""

@@ -1,0 +1,42 @@
+"""Gathers the commands, and turns a user's mistake into one message."""
+
+import sys
+from importlib import import_module
+from importlib.util import find_spec
+
+import typer
+
+from spacy_ssa.core.errors import SsaError
+
+COMMANDS = (
+    "extract",
+    "report",
+    "evaluate",
+    "compare",
+    "fetch",
+    "convert",
+    "check",
+    "train",
+    "export",
+)
+
+app = typer.Typer(
+    help="Find who feels how about what.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+app.callback()(lambda: None)
+for name in COMMANDS:
+    if find_spec(f"spacy_ssa.cli.{name}"):
+        app.command(name)(getattr(import_module(f"spacy_ssa.cli.{name}"), name))
+
+
+def main() -> None:
+    try:
+        app(prog_name="spacy-ssa")
+    except SsaError as error:
+        sys.exit(f"Error: {error}")
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        sys.exit(f"Error: {place}{error.strerror or error}.")

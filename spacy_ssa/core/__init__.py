@@ -1,0 +1,1 @@
+"""Opinions and sentences as plain values, their offset arithmetic, and errors."""

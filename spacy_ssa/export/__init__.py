@@ -1,0 +1,1 @@
+"""Pipelines whose encoder runs on ONNX Runtime."""

@@ -1,0 +1,1 @@
+"""Opinions as dependency graphs and anchored graphs, in pure encode and decode pairs."""

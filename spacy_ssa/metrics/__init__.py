@@ -1,0 +1,1 @@
+"""Scores of predicted opinions, and significance tests."""

@@ -1,0 +1,1 @@
+"""Torch layers that both parser families use."""

@@ -1,0 +1,1 @@
+"""The parser families: networks, losses and search."""

@@ -1,0 +1,1 @@
+"""PERIN and its four heads."""

@@ -1,0 +1,1 @@
+"""Training runs, fine-tuning, thresholds and grids of runs."""

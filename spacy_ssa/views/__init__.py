@@ -1,0 +1,1 @@
+"""Graphs and reports, drawn from core values."""
