@@ -1,0 +1,113 @@
+"""Gold and predicted records, paired by id and put in the same tokens."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from spacy_ssa.core.errors import SsaError
+from spacy_ssa.core.indexed import TokenOpinion
+from spacy_ssa.core.offsets import Offsets, covered_tokens
+from spacy_ssa.core.opinion import ROLES, Opinion
+from spacy_ssa.core.sentence import Sentence
+from spacy_ssa.metrics.tokens import official_indices, official_tokens, scoring_tokens
+
+
+@dataclass(frozen=True, slots=True)
+class Pair:
+    """One gold record with both sides' opinions as scores see them.
+
+    Polarities are in lower case, and holders are gone where they are ignored.
+    """
+
+    sentence: Sentence
+    tokens: Offsets
+    gold: tuple[TokenOpinion, ...]
+    predicted: tuple[TokenOpinion, ...]
+
+
+def pair_up(
+    gold: Sequence[Sentence],
+    predicted: Sequence[Sentence],
+    *,
+    official: bool = False,
+    ignore_holders: bool = False,
+) -> list[Pair]:
+    """One pair for each gold record, in the gold's order."""
+    check_records(gold, predicted)
+    by_id = {sentence.id: sentence for sentence in predicted}
+    return [_pair(sentence, by_id[sentence.id], official, ignore_holders) for sentence in gold]
+
+
+def check_records(gold: Sequence[Sentence], predicted: Sequence[Sentence]) -> None:
+    """Refuse predictions that are not one for each gold record, on the same text or on none."""
+    wanted, given = (Counter(sentence.id for sentence in side) for side in (gold, predicted))
+    if repeated := [key for key, count in wanted.items() if count > 1]:
+        raise SsaError(
+            f"The gold's ids are not unique: {_examples(repeated, 'repeated')}. "
+            "Give each record its own id."
+        )
+    faults = {
+        "missing": [key for key in wanted if key not in given],
+        "extra": [key for key in given if key not in wanted],
+        "repeated": [key for key, count in given.items() if count > 1],
+    }
+    if found := [_examples(ids, fault) for fault, ids in faults.items() if ids]:
+        raise SsaError(
+            f"The predictions' ids do not match the gold's: {', '.join(found)}. "
+            "Give one record for each gold id, even where it has no opinions."
+        )
+    texts = {sentence.id: sentence.text for sentence in gold}
+    if changed := [record.id for record in predicted if not _fits(record, texts[record.id])]:
+        raise SsaError(
+            f"The predictions are not for the gold's text: {_examples(changed, 'changed')}. "
+            "Predict on this copy of the corpus, since offsets into another one mean other words."
+        )
+
+
+def _fits(record: Sentence, text: str) -> bool:
+    if record.text:
+        return record.text == text
+    return all(
+        start <= len(text)
+        for opinion in record.opinions
+        for role in ROLES
+        for start, _ in opinion.phrase(role)
+    )
+
+
+def _examples(ids: Sequence[str], fault: str) -> str:
+    shown = ", ".join(f'"{key[:60]}"' for key in ids[:2])
+    return f"{len(ids)} {fault} ({shown}{', ...' if len(ids) > 2 else ''})"
+
+
+def _pair(gold: Sentence, predicted: Sentence, official: bool, ignore_holders: bool) -> Pair:
+    if not gold.opinions and not predicted.opinions:
+        return Pair(gold, (), (), ())
+    tokens = official_tokens(gold) if official else scoring_tokens(gold)
+    select = official_indices if official else covered_tokens
+    with_holders = not ignore_holders and (official or "holder" in gold.roles)
+
+    def index(opinion: Opinion) -> TokenOpinion:
+        return TokenOpinion(
+            holder=select(tokens, opinion.holder) if with_holders else (),
+            target=select(tokens, opinion.target),
+            expression=select(tokens, opinion.expression),
+            polarity=(opinion.polarity or "none").lower(),
+            score=opinion.score,
+        )
+
+    found = tuple(map(index, predicted.opinions))
+    return Pair(
+        gold, tokens, tuple(map(index, gold.opinions)), found if with_holders else _distinct(found)
+    )
+
+
+def confidence(opinion: TokenOpinion) -> float:
+    """The score that thresholds see. An opinion without one passes them all."""
+    return 1.0 if opinion.score is None else opinion.score
+
+
+def _distinct(opinions: Sequence[TokenOpinion]) -> tuple[TokenOpinion, ...]:
+    """Of opinions that differ only in their score, the most confident."""
+    best = {replace(opinion, score=None): opinion for opinion in sorted(opinions, key=confidence)}
+    return tuple(best.values())
