@@ -39,3 +39,8 @@ class Encoder(nn.Module, ABC):
     def rate_scales(self) -> dict[nn.Parameter, float]:
         """The parameters that learn at another rate than the parser's, and the ratio."""
         return {}
+
+    def weight_decays(self) -> dict[nn.Parameter, float]:
+        """The parameters that have another weight decay than the parser's, and that decay."""
+        parts = [part for part in self.modules() if isinstance(part, Encoder) and part is not self]
+        return {weight: decay for part in parts for weight, decay in part.weight_decays().items()}

@@ -1,0 +1,88 @@
+"""Cutting sentences into wordpieces, and long ones into windows that a transformer can hold."""
+
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from tokenizers import Tokenizer
+
+from spacy_ssa.core.indexed import Words
+
+Window = tuple[int, ...]
+"""The ids that the transformer reads at once, special ones included."""
+
+# Encoders saw little of these, and some tokenizers do not know them at all.
+_PLAIN = str.maketrans("’‘“”‑", "''\"\"-")
+
+
+@dataclass(frozen=True, slots=True)
+class Alignment:
+    """The windows of a batch, and one link for each piece of each word.
+
+    Link `i` says that piece `positions[i]` of window `rows[i]` belongs to word `words[i]` of
+    sentence `sentences[i]`.
+    """
+
+    windows: list[Window]
+    rows: list[int]
+    positions: list[int]
+    sentences: list[int]
+    words: list[int]
+
+
+class Wordpieces:
+    """Nothing changes the tokenizer after construction, so threads can share it."""
+
+    def __init__(self, tokenizer_json: str, max_pieces: int) -> None:
+        self.tokenizer_json = tokenizer_json
+        self.max_pieces = max_pieces
+        self._tokenizer = Tokenizer.from_str(tokenizer_json)
+        self._tokenizer.no_padding()
+        self._tokenizer.no_truncation()
+        # A user's "[SEP]" or "</s>" is text.
+        self._tokenizer.encode_special_tokens = True
+        sample = self._tokenizer.encode("a")
+        inner = [i for i, is_special in enumerate(sample.special_tokens_mask) if not is_special]
+        self._prefix, self._suffix = sample.ids[: inner[0]], sample.ids[inner[-1] + 1 :]
+
+    def __reduce__(self) -> tuple[type["Wordpieces"], tuple[str, int]]:
+        return Wordpieces, (self.tokenizer_json, self.max_pieces)
+
+    def align(self, sentences: Sequence[Words]) -> Alignment:
+        found = Alignment([], [], [], [], [])
+        size = self.max_pieces - len(self._prefix) - len(self._suffix)
+        margin = size // 8
+        stride = size - 2 * margin
+        for number, sentence in enumerate(sentences):
+            ids, links = self._cut(sentence)
+            starts = range(0, max(len(ids) - 2 * margin, 1), stride)
+            for piece, word in links:
+                # The window in which the piece has context on both sides.
+                window = min(max(piece - margin, 0) // stride, len(starts) - 1)
+                found.rows.append(len(found.windows) + window)
+                found.positions.append(len(self._prefix) + piece - starts[window])
+                found.words.append(word)
+            found.sentences.extend([number] * len(links))
+            found.windows.extend(
+                (*self._prefix, *ids[start : start + size], *self._suffix) for start in starts
+            )
+        return found
+
+    def _cut(self, sentence: Words) -> tuple[list[int], list[tuple[int, int]]]:
+        """The pieces of the running text, as in pretraining, and each (piece, word) that overlap."""
+        parts: list[str] = []
+        owners: list[int | None] = []
+        for index, (word, space) in enumerate(zip(sentence.words, sentence.spaces, strict=True)):
+            if not word.isascii():
+                word = unicodedata.normalize("NFC", word).translate(_PLAIN)
+                word = word.encode(errors="replace").decode()  # Lone surrogates.
+            parts.append(word + " " * space)
+            owners += [index] * len(word) + [None] * space
+        pieces = self._tokenizer.encode("".join(parts).rstrip(), add_special_tokens=False)
+        links = [
+            (piece, owner)
+            for piece, (start, end) in enumerate(pieces.offsets)
+            for owner in dict.fromkeys(owners[start:end])
+            if owner is not None
+        ]
+        return pieces.ids, links

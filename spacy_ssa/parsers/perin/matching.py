@@ -1,0 +1,48 @@
+"""Hungarian matching: which query learns which gold item, whatever their order."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from scipy.optimize import linear_sum_assignment
+
+from spacy_ssa.parsers.perin.head import Floats, Head, Lesson
+from spacy_ssa.parsers.perin.queries import Queries
+
+
+@torch.no_grad()
+def match(
+    head: Head, queries: Queries, lessons: Sequence[Sequence[Lesson]]
+) -> list[dict[int, int]]:
+    """For each sentence, a map from a lesson's place to its query.
+
+    Lessons stay unmatched only where they outnumber the sentence's queries. Equally good matchings
+    are told apart by the order of the lessons, so callers give them in a canonical one.
+    """
+    batch, n_queries, _ = queries.vectors.shape
+    everyone = torch.arange(n_queries, device=queries.vectors.device).expand(batch, -1)
+    labels = head.label(queries.vectors).softmax(-1).cpu().numpy()
+    anchors = head.score_masks(queries, everyone)[:, :, 0].cpu().numpy()
+    matchings = []
+    for row, n_tokens in enumerate(queries.is_token.sum(1).tolist()):
+        n_real = n_tokens * queries.per_token
+        own = labels[row, :n_real], anchors[row, :n_real, :n_tokens]
+        fits = np.array([_fit(lesson, *own, queries.per_token) for lesson in lessons[row]])
+        places, numbers = linear_sum_assignment(fits.reshape(-1, n_real), maximize=True)
+        matchings.append(dict(zip(places.tolist(), numbers.tolist(), strict=True)))
+    return matchings
+
+
+def _fit(lesson: Lesson, labels: Floats, anchors: Floats, per_token: int) -> Floats:
+    """How well each query suits a lesson. labels: probabilities. anchors: log-odds.
+
+    The paper's score is zero outside the gold span, so a lesson whose span has no free query goes
+    anywhere. Here it goes to the nearest one.
+    """
+    span = np.array(lesson.masks[0])
+    signs = np.full(anchors.shape[1], -1.0)
+    signs[span] = 1
+    right_anchors = np.exp(-np.logaddexp(0, -signs * anchors).mean(1))
+    right_label = np.sqrt(labels[:, lesson.label] * (1 - labels[:, 0]))
+    distances = np.abs(np.arange(len(labels))[:, None] // per_token - span).min(1)
+    return np.where(distances == 0, 1 + right_anchors * right_label, 0.1 / (1 + distances))

@@ -1,0 +1,96 @@
+"""The vote head: every token of an expression learns the whole opinion, and then they vote.
+
+Matching gives an opinion one teaching signal. Here it has one for each token of its expression.
+A token's first query learns the shortest expression that it lies in, and its second the next
+shortest, so nested expressions are both kept.
+"""
+
+from collections.abc import Sequence
+from itertools import product
+
+import numpy as np
+from torch import Tensor
+
+from spacy_ssa.core.indexed import Indices, TokenOpinion, TokenSentence
+from spacy_ssa.parsers.perin.head import Floats, Guesses, Head, Lesson, anchored, certainty, chosen
+from spacy_ssa.parsers.perin.queries import Queries
+
+EXPRESSION, TARGET, TARGET_START, HOLDER, HOLDER_START = range(5)
+
+AGREEMENT = 0.5
+"""The least overlap (Dice) between the expressions of two queries that vote together."""
+
+
+class VoteHead(Head):
+    n_masks = 5
+
+    def loss(self, queries: Queries, gold: Sequence[TokenSentence]) -> Tensor:
+        return self.teach(queries, [self._lessons(s, queries.per_token) for s in gold])
+
+    def parse(self, queries: Queries) -> list[list[TokenOpinion]]:
+        return [self._count_votes(guesses) for guesses in self.guess(queries)[0]]
+
+    def _lessons(self, sentence: TokenSentence, per_token: int) -> dict[int, Lesson]:
+        groups: dict[tuple[int, Indices, str], list[TokenOpinion]] = {}
+        for o in sentence.opinions:
+            groups.setdefault((len(o.expression), o.expression, o.polarity), []).append(o)
+        lessons: dict[int, Lesson] = {}
+        for (length, expression, polarity), group in sorted(groups.items()):
+            masks: list[Indices | None] = [expression]
+            for role in ("target", "holder"):
+                phrases = [o.phrase(role) for o in group if o.phrase(role)]
+                both = sum(phrases, ()), tuple(phrase[0] for phrase in phrases)
+                masks += both if role in sentence.roles else (None, None)
+            intensity = max(o.intensity or "" for o in group) or None
+            lesson = Lesson(self.label_of(polarity), tuple(masks), intensity, length**-0.5)
+            for token in expression:
+                own = range(token * per_token, (token + 1) * per_token)
+                if free := [query for query in own if query not in lessons]:
+                    lessons[free[0]] = lesson
+        return lessons
+
+    def _count_votes(self, guesses: Guesses) -> list[TokenOpinion]:
+        presence = 1 - guesses.labels[:, 0]
+        spans = guesses.masks[:, EXPRESSION].copy()
+        spans[np.arange(len(spans)), guesses.positions] = 1
+        sizes = (spans * spans).sum(1)
+        overlaps = 2 * spans @ spans.T / (sizes[:, None] + sizes)
+        agrees = (overlaps >= AGREEMENT) & (spans[:, guesses.positions] > 0.5)
+        has_voted = np.zeros(len(spans), dtype=bool)
+        opinions = []
+        for seed in range(len(spans)):
+            if has_voted[seed]:
+                continue
+            voters = agrees[seed] & ~has_voted
+            has_voted |= voters
+            weights = presence * voters / (presence @ voters)
+            labels = weights @ guesses.labels
+            masks = np.tensordot(weights, guesses.masks, axes=1)
+            label = int(labels[1:].argmax())
+            expression = anchored(masks[EXPRESSION])
+            holders = _phrases(masks[HOLDER], masks[HOLDER_START])
+            targets = _phrases(masks[TARGET], masks[TARGET_START])
+            opinions += [
+                TokenOpinion(
+                    holder=holder,
+                    target=target,
+                    expression=expression,
+                    polarity=self.labels.polarities[label],
+                    intensity=self.intensity_of(weights @ guesses.intensities),
+                    score=float(labels[1 + label])
+                    * certainty(masks[HOLDER], holder)
+                    * certainty(masks[TARGET], target),
+                )
+                for holder, target in product(holders, targets)
+            ]
+        return opinions
+
+
+def _phrases(mask: Floats, starts: Floats) -> list[Indices]:
+    """Split a mask at its starts. After a gap, weaker evidence of a start is enough."""
+    phrases: list[list[int]] = []
+    for token in chosen(mask):
+        if not phrases or starts[token] > (0.5 if phrases[-1][-1] == token - 1 else 0.1):
+            phrases.append([])
+        phrases[-1].append(token)
+    return [tuple(phrase) for phrase in phrases] or [()]
