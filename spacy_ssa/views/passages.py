@@ -1,7 +1,7 @@
 """Stretches of text with their opinions, and how to cut a short one out of a long text."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from spacy_ssa.core.offsets import Fragment, Offsets, normalize, shift, trim
@@ -22,7 +22,7 @@ def extent(*opinions: Opinion) -> Fragment:
     return min(start for start, _ in parts), max(end for _, end in parts)
 
 
-def sentence_around(text: str, focus: Fragment, limit: int) -> Fragment:
+def _sentence_around(text: str, focus: Fragment, limit: int) -> Fragment:
     """The sentences that hold `focus`, cut at spaces to at most `limit` characters."""
     start, end = focus[0], min(focus[1], focus[0] + limit)
     margin = (limit - (end - start)) // 2
@@ -56,3 +56,11 @@ def excerpt(text: str, window: Fragment, opinions: Iterable[Opinion]) -> Passage
         prefix + words + ("" if is_closing else " …"),
         tuple(opinion for opinion in clipped if opinion.expression),
     )
+
+
+def window_on(text: str, opinions: Sequence[Opinion], limit: int) -> Fragment:
+    """The sentences around the opinions, or around the first expression if those are too long."""
+    start, end = extent(*opinions)
+    if end - start > limit:
+        start, end = opinions[0].expression[0][0], opinions[0].expression[-1][1]
+    return _sentence_around(text, (start, end), limit)

@@ -1,0 +1,25 @@
+"""HTML pages from templates. Each holds its own style and script, and escapes what it is given."""
+
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from spacy_ssa.views.lettering import printable, shorten
+
+
+def _plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+_ENVIRONMENT = Environment(
+    loader=PackageLoader("spacy_ssa.views"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_ENVIRONMENT.filters.update(plural=_plural, shorten=shorten, number="{:,}".format)
+
+
+def fill(template: str, **values: Any) -> str:
+    return printable(_ENVIRONMENT.get_template(f"{template}.jinja").render(values))
