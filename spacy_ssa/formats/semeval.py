@@ -40,6 +40,9 @@ def write(
     return ()
 
 
+write_predictions = partial(write, with_text=False)
+
+
 def is_tokenized(texts: Iterable[str]) -> bool:
     """Whether more than four in five of the full stops and commas stand apart from their word.
 

@@ -9,7 +9,8 @@ from typing import Any
 
 from spacy_ssa.core.errors import Repair, SsaError
 from spacy_ssa.core.sentence import Reading, Sentence
-from spacy_ssa.formats.detect import JSON_SUFFIXES, SUFFIXES, detect_format
+from spacy_ssa.formats.detect import SUFFIXES, detect_format
+from spacy_ssa.formats.folders import files_in, resolve
 from spacy_ssa.formats.labels import merge_labels
 from spacy_ssa.formats.options import DEFAULT_OPTIONS, ReadOptions
 
@@ -30,6 +31,7 @@ READERS = {
 }
 WRITERS = {
     "semeval": "formats.semeval.write",
+    "predictions": "formats.semeval.write_predictions",
     "conllu": "formats.conllu.write",
     "mrp": "formats.mrp.write",
     "spacy": "pipeline.docbin.write",
@@ -41,9 +43,12 @@ WRITERS = {
 def read_annotations(
     path: Path | str, format: str | None = None, options: ReadOptions = DEFAULT_OPTIONS
 ) -> Reading:
-    """Read a file, or a folder of files as one split. The format is detected unless given."""
-    path = Path(path)
-    files = _files_in(path) if path.is_dir() else [path]
+    """Read a file, or a folder of files as one split.
+
+    The format is detected unless given, and a file's suffix may be left out.
+    """
+    path = resolve(Path(path))
+    files = files_in(path) if path.is_dir() else [path]
     readings = [(str(file), _read_file(file, format, options)) for file in files]
     merged = merge_labels(readings, options)
     n_files = Counter(id for reading in merged for id in {s.id for s in reading.sentences})
@@ -96,21 +101,6 @@ def _read_file(path: Path, format: str | None, options: ReadOptions) -> Reading:
         )
     reading: Reading = _load(READERS[chosen])(path, options)
     return reading
-
-
-def _files_in(folder: Path) -> list[Path]:
-    """The data files at any depth. A brat document is a pair, which its .ann file stands for."""
-    files = [
-        file
-        for file in sorted(folder.rglob("*"))
-        if file.suffix.lower() in (*SUFFIXES, *JSON_SUFFIXES, ".txt")
-        and file.is_file()
-        and not any(part.startswith((".", "~$")) for part in file.relative_to(folder).parts)
-        and not (file.suffix == ".txt" and file.with_suffix(".ann").exists())
-    ]
-    if not files:
-        raise SsaError(f"{folder} holds no files of annotations. Give a file, or another folder.")
-    return files
 
 
 def _load(name: str) -> Callable[..., Any]:

@@ -1,0 +1,75 @@
+"""The corpora that can be fetched, with their languages, credits and terms."""
+
+from dataclasses import dataclass
+
+from spacy_ssa.core.errors import SsaError
+
+STARTER = "starter"
+
+
+@dataclass(frozen=True, slots=True)
+class Corpus:
+    """`licence` is the address of terms that the user must accept before fetching."""
+
+    name: str
+    lang: str
+    credit: str
+    terms: str = "none stated"
+    licence: str | None = None
+
+
+_MULTIBOOKED = ("Barnes et al. 2018", "CC BY-NC 3.0")
+_DMASTE = tuple(f"dmaste_{domain}" for domain in ("beauty", "electronics", "fashion", "home"))
+_GROUPS = {"dmaste": _DMASTE}
+
+CORPORA = {
+    corpus.name: corpus
+    for corpus in (
+        Corpus(STARTER, "en", "this project, model-written and model-labelled", "MIT"),
+        Corpus("norec", "nb", "Øvrelid et al. 2020", "CC BY-NC 4.0"),
+        Corpus("multibooked_ca", "ca", *_MULTIBOOKED),
+        Corpus("multibooked_eu", "eu", *_MULTIBOOKED),
+        Corpus("opener_en", "en", "Agerri et al. 2013"),
+        Corpus("opener_es", "es", "Agerri et al. 2013"),
+        Corpus(
+            "mpqa",
+            "en",
+            "Wiebe et al. 2005",
+            "its own licence, for research only",
+            "http://mpqa.cs.pitt.edu/corpora/mpqa_corpus/mpqa_corpus_2_0/",
+        ),
+        Corpus(
+            "darmstadt_unis",
+            "en",
+            "Toprak et al. 2010",
+            "its own licence",
+            "https://tudatalib.ulb.tu-darmstadt.de/handle/tudatalib/2448",
+        ),
+        Corpus("multibooked_ca_legacy", "ca", *_MULTIBOOKED),
+        Corpus("multibooked_eu_legacy", "eu", *_MULTIBOOKED),
+        Corpus("aste_14res", "en", "Xu et al. 2020"),
+        Corpus("aste_14lap", "en", "Xu et al. 2020"),
+        *(Corpus(name, "en", "Xu et al. 2023", "MIT") for name in ("dmaste", *_DMASTE)),
+    )
+}
+
+
+def parts_of(name: str) -> tuple[Corpus, ...]:
+    """The distinct corpora that a name stands for. `+` joins names, and `dmaste` is its domains."""
+    names = _names(name)
+    if unknown := [part for part in names if part not in CORPORA]:
+        raise SsaError(
+            f'There is no corpus "{unknown[0]}". Choose from {", ".join(CORPORA)}, '
+            "or join several with +."
+        )
+    return tuple(CORPORA[part] for part in names)
+
+
+def language_of(name: str) -> str:
+    """spaCy's code for a corpus's language. It is "xx" for a mixture, and for an unknown corpus."""
+    langs = {CORPORA[part].lang if part in CORPORA else "xx" for part in _names(name)}
+    return langs.pop() if len(langs) == 1 else "xx"
+
+
+def _names(name: str) -> list[str]:
+    return list(dict.fromkeys(n for part in name.split("+") for n in _GROUPS.get(part, (part,))))
