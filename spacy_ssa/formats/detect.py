@@ -20,9 +20,12 @@ _LOOK_AHEAD = 100
 _KEYS = (
     ("semeval", {"sent_id"}),
     ("mrp", {"nodes", "tops"}),
-    ("label-studio", {"data", "annotations", "completions"}),
-    ("prodigy", {"answer", "spans", "_input_hash"}),
-    ("doccano", {"entities", "relations"}),
+    ("prodigy", {"_input_hash"}),
+    ("doccano", {"entities"}),
+    ("label-studio", {"data", "annotations", "completions", "annotation_id"}),
+    ("prodigy", {"answer", "spans"}),
+    ("doccano", {"relations", "Comments"}),
+    ("semeval", {"opinions"}),
 )
 
 
@@ -38,7 +41,8 @@ def detect_format(path: Path) -> str | None:
         if fields := [line.rpartition("####[")[2] for line in lines if "####[" in line]:
             return "dmaste" if "####" in fields[0] else "aste"
         if not lines or not lines[0].lstrip().startswith(("[", "{")):
-            return None
+            is_brat_folder = suffix == ".txt" and any(path.parent.glob("*.ann"))
+            return "brat" if is_brat_folder else None
     records = islice(read_json_records(path), _LOOK_AHEAD)
     return next(filter(None, (_json_format(record) for _, record in records)), None)
 

@@ -15,7 +15,14 @@ from spacy_ssa.formats.options import ReadOptions
 T = TypeVar("T")
 
 BAD_RECORD = "left out a bad record"
-_JSON_NAMES = {str: "text", int: "a whole number", list: "a list", dict: "an object"}
+UNCHECKED = "left out a skipped or unchecked record"
+_JSON_NAMES = {
+    str: "text",
+    int: "a whole number",
+    bool: "true or false",
+    list: "a list",
+    dict: "an object",
+}
 
 
 class BadRecord(SsaError):
@@ -29,9 +36,23 @@ class Log:
     file: str
     record: str = ""
     repairs: list[Repair] = field(default_factory=list)
+    _noted: set[str] = field(default_factory=set)
 
     def note(self, kind: str, detail: str = "") -> None:
         self.repairs.append(Repair(self.file, self.record, kind, detail))
+
+    def note_once(self, kind: str, detail: str = "") -> None:
+        """Note something that holds for the whole file, at its first case."""
+        if kind not in self._noted:
+            self._noted.add(kind)
+            self.note(kind, detail)
+
+    def refuse(self, error: BadRecord, options: ReadOptions) -> None:
+        """Note that the record is left out, or stop if nothing may be changed."""
+        if not options.repair:
+            place = ", ".join(filter(None, (self.file, self.record)))
+            raise SsaError(f"{place}: {error}. Correct the record.") from None
+        self.note(BAD_RECORD, str(error))
 
     def identify(self, record_id: Any, default: str) -> str:
         """A record's id as text, which from here on is part of the place."""
@@ -59,9 +80,7 @@ def read_records(
         try:
             sentence = parse(record, str(position), log)
         except BadRecord as error:
-            if not options.repair:
-                raise SsaError(f"{path}, {log.record}: {error}. Correct the record.") from None
-            log.note(BAD_RECORD, str(error))
+            log.refuse(error, options)
             continue
         if sentence is not None:
             sentences.append(repair_sentence(sentence, log) if options.repair else sentence)
