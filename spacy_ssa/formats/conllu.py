@@ -18,9 +18,9 @@ from spacy_ssa.formats.options import DEFAULT_OPTIONS, ReadOptions
 from spacy_ssa.formats.records import BadRecord, Log, read_records
 from spacy_ssa.formats.text import write_text
 from spacy_ssa.formats.treebank import Block, read_blocks, read_sentence
-from spacy_ssa.graphs.dependency import Arc, decode, encode
+from spacy_ssa.graphs.dependency import Arc, decode, encode, relations
 
-_ARC = re.compile(r"([0-9]{1,9}):((?:IN:)?(?:exp-.+|targ|holder))")
+_ARC = re.compile(r"([0-9]{1,9}):(.+)")
 
 
 def read(path: Path, options: ReadOptions = DEFAULT_OPTIONS) -> Reading:
@@ -111,9 +111,14 @@ def _read_arcs(block: Block) -> Iterator[Arc]:
             if not match or int(match[1]) > len(block.words):
                 raise BadRecord(
                     f'word {word["id"]} has the arc "{item:.40}", which should be 0 or the number '
-                    "of a word, a colon, and exp-POLARITY, targ or holder"
+                    "of a word, a colon, and a label"
                 )
-            yield Arc(int(match[1]), word["id"], unescape(match[2]))
+            label = unescape(match[2])
+            try:
+                relations(label)
+            except SsaError as error:
+                raise BadRecord(f"word {word['id']}: {str(error).rstrip('.')}") from None
+            yield Arc(int(match[1]), word["id"], label)
 
 
 def _join(sentence: Sentence, candidates: Sequence[Sentence], log: Log) -> Sentence:

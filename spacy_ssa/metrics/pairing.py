@@ -46,6 +46,11 @@ def check_records(gold: Sequence[Sentence], predicted: Sequence[Sentence]) -> No
             f"The gold's ids are not unique: {_examples(repeated, 'repeated')}. "
             "Give each record its own id."
         )
+    if blank := [sentence.id for sentence in gold if sentence.opinions and not sentence.text]:
+        raise SsaError(
+            f"The gold has opinions but no text: {_examples(blank, 'blank')}. "
+            "Give the gold first and the predictions after it."
+        )
     faults = {
         "missing": [key for key in wanted if key not in given],
         "extra": [key for key in given if key not in wanted],
@@ -102,7 +107,7 @@ def _pair(gold: Sentence, predicted: Sentence, official: bool, ignore_holders: b
     )
 
 
-def confidence(opinion: TokenOpinion) -> float:
+def confidence(opinion: Opinion | TokenOpinion) -> float:
     """The score that thresholds see. An opinion without one passes them all."""
     return 1.0 if opinion.score is None else opinion.score
 

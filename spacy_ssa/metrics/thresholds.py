@@ -1,7 +1,7 @@
 """How SF1 varies with the lowest score that is kept, and the choice of that threshold."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -22,6 +22,14 @@ class CurvePoint:
     threshold: float
     sf1: PRF
     n_kept: int
+
+
+def above(predicted: Sequence[Sentence], threshold: float) -> list[Sentence]:
+    """The records with only the opinions that score at least `threshold`."""
+    return [
+        replace(record, opinions=tuple(o for o in record.opinions if confidence(o) >= threshold))
+        for record in predicted
+    ]
 
 
 def threshold_curve(

@@ -1,0 +1,182 @@
+"""`spacy-ssa evaluate`."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from spacy_ssa.cli import reading
+from spacy_ssa.cli.scoring import AsJson, Gold, Official, read_gold, read_predictions
+from spacy_ssa.core.errors import SsaError
+from spacy_ssa.core.opinion import ROLES
+from spacy_ssa.core.sentence import Reading, Sentence
+
+if TYPE_CHECKING:
+    from spacy_ssa.metrics.scores import PRF, Scores
+    from spacy_ssa.metrics.thresholds import CurvePoint
+
+_TITLES = {
+    "sf1": "SF1",
+    "nsf1": "NSF1",
+    "holder": "Holder",
+    "target": "Target",
+    "expression": "Expression",
+    "targeted": "Targeted",
+    "uf1": "UF1",
+    "lf1": "LF1",
+}
+_HEADINGS = f"{'Precision':>11}{'Recall':>11}{'F1':>11}"
+
+
+def evaluate(
+    gold: Gold,
+    predictions: Annotated[
+        Path | None,
+        typer.Argument(
+            metavar="[PREDICTIONS]",
+            help="Predictions with the gold's ids. If left out, a model predicts.",
+        ),
+    ] = None,
+    model: Annotated[
+        str | None, typer.Option(help="A saved or installed pipeline. Default: the bundled one.")
+    ] = None,
+    official: Official = False,
+    as_json: AsJson = False,
+    threshold: Annotated[
+        float | None, typer.Option(help="The lowest score to keep. Default: the model's own.")
+    ] = None,
+    curve: Annotated[
+        bool, typer.Option("--curve", help="Also give precision and recall by threshold.")
+    ] = False,
+    output: Annotated[
+        Path | None, typer.Option(help="Write the predictions here, as SemEval JSON.")
+    ] = None,
+    no_text: Annotated[
+        bool, typer.Option("--no-text", help="Give --output ids and offsets only.")
+    ] = False,
+    errors: Annotated[
+        Path | None, typer.Option(help="Write an HTML page of the mistakes, grouped by kind.")
+    ] = None,
+    syntax: Annotated[
+        Path | None, typer.Option(help="A CoNLL-U file with the gold's lemmas, tags and syntax.")
+    ] = None,
+    encoding: Annotated[
+        str, typer.Option(help="The arcs that UF1 and LF1 count: head_first, head_final or syntax.")
+    ] = "head_first",
+    format: reading.From = None,
+    labels: reading.Labels = None,
+    offsets: reading.Offsets = None,
+    tokenized: reading.Tokenized = None,
+    ignore_holders: reading.IgnoreHolders = False,
+) -> None:
+    """Score a file of predictions, or a model, against gold opinions."""
+    from spacy_ssa.formats import conllu, semeval
+    from spacy_ssa.formats.labels import merge_labels
+    from spacy_ssa.graphs.dependency import check_encoding
+    from spacy_ssa.metrics import bootstrap, mistakes, scores, thresholds
+
+    if predictions and model:
+        raise SsaError("Both PREDICTIONS and --model say what to score. Give one of them.")
+    if no_text and not output:
+        raise SsaError("--no-text changes what --output writes. Give --output FILE too.")
+    if threshold is not None and not 0 <= threshold <= 1:
+        raise SsaError(f"--threshold: {threshold} is not a score. Give a number from 0 to 1.")
+    check_encoding(encoding)
+    _check_outputs([output, errors], [gold, predictions, syntax])
+    options = reading.read_options(labels, offsets, tokenized, ignore_holders, repair=not official)
+    mode = {"official": official, "ignore_holders": ignore_holders}
+
+    wanted = read_gold(gold, format, options)
+    if syntax:
+        joined = conllu.add_analyses(wanted, syntax)
+        reading.print_repairs(joined.repairs)
+        wanted = joined.sentences
+
+    def predict(lowest: float | None) -> Sequence[Sentence]:
+        found = Reading(tuple(_run_model(wanted, model, lowest)))
+        return merge_labels([("", found)], options)[0].sentences if labels else found.sentences
+
+    if predictions:
+        candidates = read_predictions(predictions, wanted, options)
+        if curve or threshold is not None:
+            _check_scored(candidates, predictions)
+        found: Sequence[Sentence] = thresholds.above(candidates, threshold or 0)
+    else:
+        found = predict(threshold)
+        candidates = predict(0.0) if curve and threshold != 0 else found
+    if output:
+        by_id = {record.id: record.opinions for record in found}
+        records = [replace(s, opinions=by_id[s.id], roles=frozenset(ROLES)) for s in wanted]
+        semeval.write(records, output, with_text=not no_text)
+    if errors:
+        from spacy_ssa.views.mistakes import write_mistakes
+
+        title = f"Mistakes on {gold.name}"
+        write_mistakes(mistakes.find_mistakes(wanted, found, **mode), errors, title=title)
+
+    result = scores.evaluate(wanted, found, encoding=encoding, **mode)
+    points = thresholds.threshold_curve(wanted, candidates, **mode) if curve else []
+    if as_json:
+        extra = {"curve": [asdict(point) for point in points]} if curve else {}
+        typer.echo(json.dumps(asdict(result) | extra, indent=2))
+        return
+    with_holders = not ignore_holders and (official or any("holder" in s.roles for s in wanted))
+    _print_scores(result, with_holders)
+    low, high = bootstrap.interval(wanted, found, **mode)
+    typer.echo(
+        f"\nRecords: {len(wanted)}. Opinions: {sum(len(s.opinions) for s in wanted)} gold, "
+        f"{sum(len(s.opinions) for s in found)} predicted. "
+        f"95% interval of SF1: {100 * low:.2f} to {100 * high:.2f}."
+    )
+    if curve:
+        _print_curve(points)
+
+
+def _run_model(gold: Sequence[Sentence], model: str | None, lowest: float | None) -> list[Sentence]:
+    from spacy_ssa.pipeline.predictor import Predictor
+
+    return Predictor.load(model, lowest).predict([replace(s, opinions=()) for s in gold])
+
+
+def _check_outputs(outputs: Sequence[Path | None], inputs: Sequence[Path | None]) -> None:
+    from spacy_ssa.formats.folders import resolve
+
+    taken = [resolve(path).resolve() for path in inputs if path]
+    for path in filter(None, outputs):
+        if path.is_dir():
+            raise SsaError(f"{path} is a folder. Give the name of a file to write.")
+        if any(path.resolve().is_relative_to(other) for other in taken):
+            raise SsaError(
+                f"{path} would change another of this command's files or folders. "
+                "Write it somewhere else."
+            )
+        taken.append(path.resolve())
+
+
+def _check_scored(predicted: Sequence[Sentence], path: Path) -> None:
+    scores = {opinion.score for sentence in predicted for opinion in sentence.opinions}
+    if scores == {None}:
+        raise SsaError(
+            f"{path} has no scores, which --threshold and --curve need. "
+            'Give each opinion a "Score" from 0 to 1, or evaluate with --model.'
+        )
+
+
+def _print_scores(scores: "Scores", with_holders: bool) -> None:
+    typer.echo(f"{'':10}{_HEADINGS}")
+    for name, title in _TITLES.items():
+        is_scored = with_holders or name != "holder"
+        typer.echo(f"{title:10}{_cells(getattr(scores, name)) if is_scored else '  not scored'}")
+
+
+def _print_curve(points: Sequence["CurvePoint"]) -> None:
+    typer.echo(f"\n{'Threshold':10}{_HEADINGS}{'Opinions':>11}")
+    for point in points[:-1:5]:
+        typer.echo(f"{point.threshold:<10.2f}{_cells(point.sf1)}{point.n_kept:11}")
+
+
+def _cells(prf: "PRF") -> str:
+    return "".join(f"{100 * value:11.2f}" for value in (prf.precision, prf.recall, prf.f1))
