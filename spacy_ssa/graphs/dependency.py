@@ -95,7 +95,7 @@ def encode(sentence: TokenSentence, encoding: str, *, inside_labels: bool = Fals
     check_encoding(encoding)
     if encoding == "syntax" and sentence.heads is None:
         raise SsaError(
-            'The "syntax" encoding needs a syntactic parse, and this text has none. Read the corpus '
+            'The "syntax" encoding needs a syntactic parse, and this text has none. Read it '
             'from CoNLL-U, run a dependency parser first, or choose "head_first" or "head_final".'
         )
     arcs: list[Arc] = []

@@ -1,0 +1,130 @@
+"""The pointer network as a parser: its joint loss, and the way from vectors to opinions."""
+
+from collections.abc import Callable, Sequence
+
+import torch
+from torch import Tensor
+
+from spacy_ssa.core.indexed import TokenOpinion, TokenSentence
+from spacy_ssa.graphs.dependency import ARGUMENTS, Arc, decode, relations
+from spacy_ssa.nn.parser import Labels, Parser, token_mask
+from spacy_ssa.parsers.pointer.confidence import Judge
+from spacy_ssa.parsers.pointer.context import Context
+from spacy_ssa.parsers.pointer.decoder import Decoder, Memory
+from spacy_ssa.parsers.pointer.mending import mend
+from spacy_ssa.parsers.pointer.search import Search
+from spacy_ssa.parsers.pointer.tagger import N_LANDMARKS, Tagger
+from spacy_ssa.parsers.pointer.transitions import Walks, oracle, replay
+
+_NO_LABEL = -1
+
+
+class PointerParser(Parser):
+    """It is small and recurrent, so it runs in single precision even under autocast.
+
+    gold_arcs: Gives the joined arcs that a training sentence teaches.
+    """
+
+    def __init__(
+        self,
+        labels: Labels,
+        *,
+        context: Context,
+        tagger: Tagger,
+        decoder: Decoder,
+        search: Search,
+        gold_arcs: Callable[[TokenSentence], list[Arc]],
+        mends: bool,
+    ) -> None:
+        super().__init__()
+        self.labels, self.search, self.gold_arcs, self.mends = labels, search, gold_arcs, mends
+        self.context, self.tagger, self.decoder = context, tagger, decoder
+        self._classes = {label: index for index, label in enumerate(labels.arcs)}
+
+    def read(self, vectors: Tensor, sentences: Sequence[TokenSentence]) -> tuple[Memory, Tensor]:
+        """RETURNS: The decoder's memory, and the tagger's logits."""
+        is_token = token_mask(sentences, vectors.device)
+        tokens, cells = self.context(vectors[:, : is_token.shape[1]].float(), is_token)
+        tags = self.tagger(tokens)
+        classes = tags[..., :N_LANDMARKS].sigmoid()
+        return self.decoder.remember(tokens, cells, classes, is_token), tags
+
+    def loss(self, vectors: Tensor, gold: Sequence[TokenSentence]) -> Tensor:
+        walks, classes = self._oracle(gold, vectors.device)
+        with torch.autocast(vectors.device.type, enabled=False):
+            memory, tags = self.read(vectors, gold)
+            queries = self.decoder.follow(memory, walks)
+            pointing = self.decoder.point(memory, queries, walks.focus, walks.last_head)
+            if any(not sentence.roles.issuperset(ARGUMENTS) for sentence in gold):
+                shares = self._labelled_shares(memory, queries, walks, gold)
+                pointing = (pointing + shares.log()).log_softmax(-1)
+            choice = walks.choice[..., None]
+            labelling = self.decoder.label(memory, queries, walks.focus, choice)[:, :, 0]
+            transitions = pointing.gather(-1, choice)[walks.is_step].sum()
+            labels = labelling.gather(-1, classes.clamp(min=0)[..., None])[classes >= 0].sum()
+            return self.tagger.loss(tags, gold) - transitions - labels
+
+    @torch.no_grad()
+    def parse(
+        self, vectors: Tensor, sentences: Sequence[TokenSentence]
+    ) -> list[list[TokenOpinion]]:
+        if not self.labels.arcs:
+            return [[] for _ in sentences]
+        with torch.autocast(vectors.device.type, enabled=False):
+            memory, tags = self.read(vectors, sentences)
+            found = zip(self.search(self.decoder, memory), sentences, strict=True)
+            steps = [replay(choices, sentence.n_tokens) for choices, sentence in found]
+            # One pass along the chosen walks is cheaper than labelling inside the search.
+            walks = Walks.pad(steps, vectors.device)
+            queries = self.decoder.follow(memory, walks)
+            pointing = self.decoder.point(memory, queries, walks.focus, walks.last_head).exp()
+            labelling = self.decoder.label(memory, queries, walks.focus, walks.choice[..., None])
+        classes = labelling[:, :, 0].argmax(-1).tolist()
+        parsed = []
+        for walk, own_classes, own_tags, own_pointing in zip(
+            steps, classes, self.tagger.read(tags), pointing.cpu().numpy(), strict=True
+        ):
+            arcs = [
+                Arc(step.choice, step.focus, self.labels.arcs[index])
+                for step, index in zip(walk, own_classes, strict=False)
+                if step.choice != step.focus
+            ]
+            judge = Judge(self.labels, own_tags, walk, own_pointing)
+            opinions = decode(mend(arcs, judge.polarity_at) if self.mends else arcs)
+            parsed.append([judge.rate(opinion) for opinion in opinions])
+        return parsed
+
+    def _oracle(self, gold: Sequence[TokenSentence], device: torch.device) -> tuple[Walks, Tensor]:
+        """The gold walks, and each step's label class, (batch, n_steps)."""
+        steps, classes = [], []
+        for sentence in gold:
+            arcs = self.gold_arcs(sentence)
+            known = {(a.dependent, a.head): self._classes.get(a.label, _NO_LABEL) for a in arcs}
+            steps.append(replay(oracle(arcs, sentence.n_tokens), sentence.n_tokens))
+            classes.append([known.get((step.focus, step.choice), _NO_LABEL) for step in steps[-1]])
+        walks = Walks.pad(steps, device)
+        padded = [row + [_NO_LABEL] * (walks.focus.shape[1] - len(row)) for row in classes]
+        has_graph = torch.tensor(["expression" in s.roles for s in gold], device=device)
+        walks = walks._replace(is_step=walks.is_step & has_graph[:, None])
+        return walks, torch.tensor(padded, device=device)
+
+    @torch.no_grad()
+    def _labelled_shares(
+        self, memory: Memory, queries: Tensor, walks: Walks, gold: Sequence[TokenSentence]
+    ) -> Tensor:
+        """For each transition, the chance that its arc is of a role that the sentence labels.
+
+        Only that share competes with the gold transition. So where holders were not labelled, an
+        arc that the labeller takes for a holder's is neither taught nor punished.
+
+        RETURNS: (batch, n_steps, n_tokens + 1)
+        """
+        roles = [{part.role for part in relations(label)} for label in self.labels.arcs] or [set()]
+        is_silent = [[own.isdisjoint(sentence.roles) for own in roles] for sentence in gold]
+        heads = torch.arange(memory.is_position.shape[1], device=queries.device)
+        chances = self.decoder.label(
+            memory, queries, walks.focus, heads.expand(*walks.focus.shape, -1)
+        ).exp()
+        silent = (chances * chances.new_tensor(is_silent)[:, None, None]).sum(-1)
+        certain = torch.stack([walks.focus, walks.choice], dim=-1)
+        return (1 - silent).clamp(min=1e-6).scatter_(-1, certain, 1.0)
