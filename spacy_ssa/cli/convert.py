@@ -9,7 +9,7 @@ from spacy_ssa.cli import reading
 
 
 def convert(
-    source: Annotated[
+    path: Annotated[
         Path,
         typer.Argument(metavar="IN", help="A file, a folder of files, or a folder of splits."),
     ],
@@ -39,11 +39,13 @@ def convert(
     ignore_holders: reading.IgnoreHolders = False,
 ) -> None:
     """Convert annotations to another format, and report each repair."""
-    from spacy_ssa.pipeline.conversion import plan_conversions
+    from spacy_ssa.pipeline.annotations import write_annotations
+    from spacy_ssa.pipeline.conversion import plan_conversion
 
     options = reading.read_options(labels, offsets, tokenized, ignore_holders)
-    for step in plan_conversions(source, output, to, lang=lang, syntax=syntax):
-        result = step.run(source_format, options)
-        reading.print_repairs(result.repairs)
-        n_opinions = sum(len(sentence.opinions) for sentence in result.sentences)
-        typer.echo(f"{step.output}: {len(result.sentences):,} records, {n_opinions:,} opinions.")
+    for source, file in plan_conversion(path, output, to, syntax):
+        found = source.read(source_format, options)
+        losses = write_annotations(found.sentences, file, to, lang=lang or source.lang)
+        reading.print_repairs(found.repairs + losses)
+        n_opinions = sum(len(sentence.opinions) for sentence in found.sentences)
+        typer.echo(f"{file}: {len(found.sentences):,} records, {n_opinions:,} opinions.")

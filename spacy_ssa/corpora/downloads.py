@@ -1,4 +1,4 @@
-"""Pinned files: copied from SSA_DATA_DIR where that is set, downloaded otherwise, always checked."""
+"""Pinned files, copied from SSA_DATA_DIR or else downloaded, and always checked."""
 
 import os
 import shutil

@@ -1,78 +1,72 @@
-"""Converting a file of annotations, or each split of a corpus, to another format."""
+"""The splits that a path names, and converting them to another format."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from spacy_ssa.core.errors import Repair, SsaError
+from spacy_ssa.core.errors import SsaError
 from spacy_ssa.core.sentence import Reading
 from spacy_ssa.corpora.catalogue import language_of
 from spacy_ssa.corpora.fetching import syntax_file
+from spacy_ssa.formats.conllu import add_analyses
 from spacy_ssa.formats.folders import find_splits, resolve
 from spacy_ssa.formats.options import DEFAULT_OPTIONS, ReadOptions
-from spacy_ssa.pipeline.annotations import output_format, read_annotations, write_annotations
+from spacy_ssa.pipeline.annotations import output_format, read_annotations
 
 _SUFFIXES = {"conllu": ".conllu", "mrp": ".mrp", "spacy": ".spacy", "sheet": ".csv"}
 
 
 @dataclass(frozen=True, slots=True)
-class Conversion:
-    """One file to write. `syntax` is a CoNLL-U file with the sentences' lemmas, tags and syntax."""
+class Source:
+    """A file, or a folder that is read as one.
 
-    source: Path
-    output: Path
-    format: str
+    split: "train", "dev" or "test" if it was found in a folder of splits.
+    syntax: A CoNLL-U file with its lemmas, tags and syntax.
+    """
+
+    path: Path
     lang: str
-    syntax: Path | None
+    split: str | None = None
+    syntax: Path | None = None
 
-    def run(
-        self, source_format: str | None = None, options: ReadOptions = DEFAULT_OPTIONS
-    ) -> Reading:
-        """Write the file, and return its sentences with the repairs of reading and writing."""
-        reading = read_annotations(self.source, source_format, options)
-        repairs: tuple[Repair, ...] = reading.repairs
-        if self.syntax:
-            from spacy_ssa.formats.conllu import add_analyses
-
-            reading = add_analyses(reading.sentences, self.syntax)
-            repairs += reading.repairs
-        repairs += write_annotations(reading.sentences, self.output, self.format, lang=self.lang)
-        return Reading(reading.sentences, repairs)
+    def read(self, format: str | None = None, options: ReadOptions = DEFAULT_OPTIONS) -> Reading:
+        reading = read_annotations(self.path, format, options)
+        if self.syntax is None:
+            return reading
+        analysed = add_analyses(reading.sentences, self.syntax)
+        return Reading(analysed.sentences, reading.repairs + analysed.repairs)
 
 
-def plan_conversions(
-    source: Path,
-    output: Path,
-    format: str | None = None,
-    *,
-    lang: str | None = None,
-    syntax: Path | None = None,
-) -> list[Conversion]:
-    """One conversion, or one for each split if `source` is a folder of train, dev and test.
+def sources_in(path: Path) -> list[Source]:
+    """Each split of a folder that holds train, dev and test, or else the path itself.
 
     A fetched corpus is known by its folder's name, which gives its language and its syntax files.
     """
-    source = resolve(source)
-    if len(splits := find_splits(source)) < 2:
-        lang = lang or language_of(source.resolve().parent.name)
-        plan = [Conversion(source, output, output_format(output, format), lang, syntax)]
+    path = resolve(path)
+    if len(splits := find_splits(path)) < 2:
+        return [Source(path, language_of(path.resolve().parent.name))]
+    lang = language_of(path.resolve().name)
+    return [Source(file, lang, split, syntax_file(path, split)) for split, file in splits.items()]
+
+
+def plan_conversion(
+    path: Path, output: Path, format: str | None, syntax: Path | None
+) -> list[tuple[Source, Path]]:
+    """Each source with the file to write it to. `output` is a folder if `path` holds splits."""
+    sources = sources_in(path)
+    if len(sources) == 1:
+        output_format(output, format)
+        plan = [(replace(sources[0], syntax=syntax), output)]
     elif format is None or output.is_file() or syntax:
         raise SsaError(
-            f"{source} holds the splits {', '.join(splits)}. Give a folder to write them to and "
-            f"--to, without --syntax, or convert one split, as in {source / [*splits][0]}."
+            f"{path} holds several splits. Give a folder to write them to and --to, without "
+            f"--syntax, or convert one split, as in {sources[0].path}."
         )
     else:
-        format = output_format(output, format)
-        plan = [
-            Conversion(
-                path,
-                output / f"{split}{_SUFFIXES.get(format, '.json')}",
-                format,
-                lang or language_of(source.resolve().name),
-                syntax_file(source, split) if format in ("spacy", "conllu") else None,
-            )
-            for split, path in splits.items()
-        ]
-    for step in plan:
-        if step.output.resolve() in (path.resolve() for path in (step.source, step.syntax) if path):
-            raise SsaError(f"{step.output} is also an input, and would be lost. Write elsewhere.")
+        suffix = _SUFFIXES.get(output_format(output, format), ".json")
+        if format not in ("spacy", "conllu"):  # No other format holds syntax.
+            sources = [replace(source, syntax=None) for source in sources]
+        plan = [(source, output / f"{source.split}{suffix}") for source in sources]
+    for source, file in plan:
+        if file.resolve() in (given.resolve() for given in (source.path, source.syntax) if given):
+            raise SsaError(f"{file} is also an input, and would be lost. Write to another place.")
     return plan

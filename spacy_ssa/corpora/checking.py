@@ -1,0 +1,93 @@
+"""What is wrong or doubtful in annotated data, within a split and between splits."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations
+
+from spacy_ssa.core.errors import Repair
+from spacy_ssa.core.sentence import Reading, Sentence
+from spacy_ssa.corpora.statistics import Statistics, describe
+from spacy_ssa.formats.records import BAD_RECORD
+
+
+@dataclass(frozen=True, slots=True)
+class SharedText:
+    """`ids` are the records of `split` whose text also stands in `other`."""
+
+    split: str
+    other: str
+    ids: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Findings:
+    """`problems` need mending by hand, `warnings` need a look, and `repairs` are made already."""
+
+    problems: tuple[Repair, ...]
+    warnings: tuple[Repair, ...]
+    repairs: tuple[Repair, ...]
+    shared_text: tuple[SharedText, ...]
+    splits: dict[str, Statistics]
+
+
+def check_splits(readings: Mapping[str, Reading]) -> Findings:
+    """`readings` are by the name of their file or folder, with the training data first."""
+    changes = [repair for reading in readings.values() for repair in reading.repairs]
+    problems = [repair for repair in changes if repair.kind == BAD_RECORD]
+    splits = {name: reading.sentences for name, reading in readings.items()}
+    statistics = {name: describe(sentences) for name, sentences in splits.items()}
+    warnings: list[Repair] = []
+    for name, sentences in splits.items():
+        problems += _repeated_ids(name, sentences)
+        warnings += _disagreements(name, sentences)
+    warnings += _gaps(statistics)
+    shared = (_shared(later, earlier, splits) for earlier, later in combinations(splits, 2))
+    return Findings(
+        problems=tuple(problems),
+        warnings=tuple(warnings),
+        repairs=tuple(repair for repair in changes if repair.kind != BAD_RECORD),
+        shared_text=tuple(found for found in shared if found.ids),
+        splits=statistics,
+    )
+
+
+def _repeated_ids(name: str, sentences: Sequence[Sentence]) -> Iterator[Repair]:
+    for key, count in Counter(sentence.id for sentence in sentences).items():
+        if count > 1:
+            yield Repair(name, f"id {key}", "an id is repeated", f"{count} times; make each unique")
+
+
+def _disagreements(name: str, sentences: Sequence[Sentence]) -> Iterator[Repair]:
+    seen: dict[str, Sentence] = {}
+    for sentence in sentences:
+        place = f"id {sentence.id}"
+        first = seen.setdefault(sentence.text, sentence)
+        opinions, earlier = (
+            {replace(o, score=None) for o in s.opinions} for s in (sentence, first)
+        )
+        if sentence.text and opinions != earlier:
+            yield Repair(name, place, "the same text has other opinions", f"under id {first.id}")
+        if len(opinions) < len(sentence.opinions):
+            yield Repair(name, place, "an opinion is given twice")
+
+
+def _gaps(statistics: Mapping[str, Statistics]) -> Iterator[Repair]:
+    (first, training), *_ = statistics.items()
+    for name, split in statistics.items():
+        if not split.opinions:
+            yield Repair(name, "", "no record holds an opinion")
+        for label in split.polarities:
+            if label not in training.polarities:
+                yield Repair(
+                    name, "", f'the polarity "{label}" cannot be learned', f"not in {first}"
+                )
+    if not training.records_without_opinion:
+        advice = "add some plain facts, or a model will find opinions everywhere"
+        yield Repair(first, "", "every record holds an opinion", advice)
+
+
+def _shared(split: str, other: str, splits: Mapping[str, Sequence[Sentence]]) -> SharedText:
+    texts = {tuple(sentence.text.split()) for sentence in splits[other]} - {()}
+    ids = (sentence.id for sentence in splits[split] if tuple(sentence.text.split()) in texts)
+    return SharedText(split, other, tuple(ids))
