@@ -1,0 +1,120 @@
+"""One run of extraction, from a file of texts to saved results."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+from pathlib import Path
+from typing import Protocol
+
+from spacy_ssa.batch.journal import Journal, journal_path, open_journal
+from spacy_ssa.batch.language import language_warning
+from spacy_ssa.batch.limits import default_workers
+from spacy_ssa.batch.models import ModelChoice
+from spacy_ssa.batch.reporting import Report, check_outputs
+from spacy_ssa.batch.source import Input, Source, open_source
+from spacy_ssa.batch.totals import Totals
+from spacy_ssa.batch.workers import Found, ModelFacts, Workers, start_workers
+from spacy_ssa.core.errors import SsaError
+from spacy_ssa.core.sentence import Result
+from spacy_ssa.formats.results.layout import Results
+from spacy_ssa.formats.results.writing import require_results_suffix, write_results
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Job:
+    """`workers` is the number of processes, or None to suit the input and the machine."""
+
+    input: Input
+    model: ModelChoice
+    output: Path | None = None
+    report: Report | None = None
+    workers: int | None = None
+    restart: bool = False
+
+
+class Watcher(Protocol):
+    """Whoever follows a run."""
+
+    def note(self, message: str) -> None: ...
+
+    def warn(self, message: str) -> None: ...
+
+    def begin(self, source: Source, n_done: int) -> None:
+        """The model has loaded. An earlier run finished the first `n_done` rows."""
+
+    def advance(self, rows: Sequence[Result], results: Results) -> None:
+        """These rows of `results` are finished, and safe from a kill."""
+
+
+def run_extraction(job: Job, watcher: Watcher) -> Totals:
+    """All that can be checked is checked before the model loads. Outputs appear at the end."""
+    report_path = job.report and job.report.path
+    if job.output:
+        require_results_suffix(job.output)
+    if job.report:
+        job.report.check()
+    check_outputs([job.output, report_path], [job.input.path, job.report and job.report.categories])
+    saved = job.output or report_path
+    with (
+        open_source(job.input) as source,
+        open_journal(saved and journal_path(saved), restart=job.restart) as journal,
+    ):
+        for note in source.notes:
+            watcher.note(note)
+        journal.agree({"input or the choice of its rows and columns": source.fingerprint})
+        n_workers = job.workers or default_workers(source.n_characters)
+        with start_workers(job.model, n_workers) as workers:
+            facts = workers.facts()
+            _check_model(job, facts, journal)
+            if warning := language_warning(source, facts.lang):
+                watcher.warn(warning)
+            results = Results(
+                model=facts.name,
+                threshold=facts.threshold,
+                lang=facts.lang,
+                kept=source.kept,
+                rows=lambda: _finished_rows(source, journal),
+            )
+            totals = _analyse(source, journal, workers, results, watcher)
+        if job.output:
+            write_results(results, job.output)
+        if job.report:
+            job.report.write(results, source.split_by, results.threshold)
+    return totals
+
+
+def _check_model(job: Job, facts: ModelFacts, journal: Journal) -> None:
+    if job.input.max_length > facts.max_length:
+        raise SsaError(
+            f"The model {facts.name} takes texts of up to {facts.max_length:,} characters. "
+            f"Give --max-length {facts.max_length} or less."
+        )
+    journal.agree({"threshold": str(facts.threshold), "model": facts.fingerprint})
+
+
+def _analyse(
+    source: Source, journal: Journal, workers: Workers, results: Results, watcher: Watcher
+) -> Totals:
+    totals = Totals()
+    for row in results.rows():
+        totals.add(row)
+    watcher.begin(source, totals.n_rows)
+    n_finished = len(journal)
+    chunks, ahead = (islice(source.chunks(), n_finished, None) for _ in range(2))
+    texts = (["" if row.problem else row.text for row in chunk] for chunk in ahead)
+    for chunk, found in zip(chunks, workers.extract(texts), strict=True):
+        journal.append(found)
+        rows = _with_opinions(chunk, found)
+        for row in rows:
+            totals.add(row)
+        watcher.advance(rows, results)
+    return totals
+
+
+def _finished_rows(source: Source, journal: Journal) -> Iterator[Result]:
+    for found, chunk in zip(journal, source.chunks(), strict=False):
+        yield from _with_opinions(chunk, found)
+
+
+def _with_opinions(chunk: Sequence[Result], found: Found) -> list[Result]:
+    return [replace(row, opinions=opinions) for row, opinions in zip(chunk, found, strict=True)]

@@ -1,0 +1,124 @@
+"""Running a model over chunks of texts, in this process or in several."""
+
+import multiprocessing
+import os
+import signal
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
+from dataclasses import dataclass
+from threading import Thread
+from typing import Protocol
+
+from spacy_ssa.batch.limits import count_cores
+from spacy_ssa.batch.models import ModelChoice
+from spacy_ssa.core.errors import SsaError
+from spacy_ssa.core.opinion import Opinion
+
+Found = list[tuple[Opinion, ...]]
+"""The opinions of each text of a chunk."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ModelFacts:
+    name: str
+    lang: str
+    threshold: float
+    fingerprint: str
+    max_length: int
+
+
+class Workers(Protocol):
+    def facts(self) -> ModelFacts: ...
+
+    def extract(self, chunks: Iterable[list[str]]) -> Iterator[Found]: ...
+
+
+@dataclass(frozen=True, slots=True)
+class _ThisProcess:
+    model: ModelChoice
+
+    def facts(self) -> ModelFacts:
+        return _facts(self.model)
+
+    def extract(self, chunks: Iterable[list[str]]) -> Iterator[Found]:
+        return (_extract(self.model, texts) for texts in chunks)
+
+
+@dataclass(frozen=True, slots=True)
+class _Pool:
+    model: ModelChoice
+    executor: ProcessPoolExecutor
+    n_workers: int
+
+    def facts(self) -> ModelFacts:
+        # Asking as often as there are workers starts them all now, and not one after the other.
+        asked = [self.executor.submit(_facts, self.model) for _ in range(self.n_workers)]
+        return asked[0].result()
+
+    def extract(self, chunks: Iterable[list[str]]) -> Iterator[Found]:
+        # Executor.map would take in the whole input at once.
+        pending: deque[Future[Found]] = deque()
+        for texts in chunks:
+            pending.append(self.executor.submit(_extract, self.model, texts))
+            if len(pending) > 2 * self.n_workers:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+
+
+@contextmanager
+def start_workers(model: ModelChoice, n_workers: int) -> Iterator[Workers]:
+    """One worker is this process with all its threads. More are processes that share the cores."""
+    if n_workers == 1:
+        yield _ThisProcess(model)
+        return
+    executor = ProcessPoolExecutor(
+        n_workers,
+        # A fork hangs once its parent has run torch on two threads.
+        mp_context=multiprocessing.get_context("spawn"),
+        initializer=_prepare_worker,
+        initargs=(max(1, count_cores() // n_workers),),
+    )
+    try:
+        yield _Pool(model, executor, n_workers)
+    except BrokenProcessPool:
+        raise SsaError(
+            "A worker process was ended, most likely for lack of memory. "
+            "Run the command again with fewer --workers."
+        ) from None
+    finally:
+        executor.shutdown(cancel_futures=True)
+
+
+def _prepare_worker(n_threads: int) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to answer.
+    if parent := multiprocessing.parent_process():
+        Thread(target=_exit_after, args=(parent.join,), daemon=True).start()
+    os.environ.update(OMP_NUM_THREADS=str(n_threads), RAYON_NUM_THREADS=str(n_threads))
+    from spacy_ssa.pipeline.predictor import set_threads
+
+    set_threads(n_threads)
+
+
+def _exit_after(parent_ends: Callable[[], None]) -> None:
+    """The workers of a killed parent would otherwise wait for ever, each holding a model."""
+    parent_ends()
+    os._exit(1)
+
+
+def _facts(model: ModelChoice) -> ModelFacts:
+    predictor = model.load()
+    return ModelFacts(
+        name=predictor.name,
+        lang=predictor.lang,
+        threshold=predictor.threshold,
+        fingerprint=predictor.fingerprint,
+        max_length=predictor.max_length,
+    )
+
+
+def _extract(model: ModelChoice, texts: list[str]) -> Found:
+    return model.load().extract(texts)

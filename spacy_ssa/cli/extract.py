@@ -1,0 +1,142 @@
+"""`spacy-ssa extract`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from spacy_ssa.batch.limits import MAX_LENGTH
+from spacy_ssa.cli.report import CategoryFile, SplitBy, Title
+from spacy_ssa.core.errors import SsaError
+
+_READING, _RUNNING = "Reading", "Running"
+
+
+def extract(
+    input: Annotated[
+        Path,
+        typer.Argument(
+            metavar="INPUT",
+            allow_dash=True,
+            help="A CSV, TSV, Excel, JSON Lines, Parquet or text file, or - for standard input.",
+        ),
+    ] = Path("-"),
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="FILE",
+            allow_dash=True,
+            help="Save results as .xlsx, .csv, .tsv, .jsonl or .parquet. - prints JSON Lines.",
+        ),
+    ] = None,
+    report: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE.html", help="Write a page of what is liked and disliked."),
+    ] = None,
+    model: Annotated[
+        str | None, typer.Option(help="A saved or installed pipeline. Bundled if left out.")
+    ] = None,
+    threshold: Annotated[
+        float | None,
+        typer.Option(min=0, max=1, help="The lowest score to keep. The model's if left out."),
+    ] = None,
+    text: Annotated[
+        str | None,
+        typer.Option(
+            metavar="COLUMN", help="The texts. Found if it is obvious.", rich_help_panel=_READING
+        ),
+    ] = None,
+    id: Annotated[
+        str | None,
+        typer.Option(
+            metavar="COLUMN",
+            help='The ids. "id" if there is one, or else rows are numbered.',
+            rich_help_panel=_READING,
+        ),
+    ] = None,
+    keep: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="COLUMN",
+            help='A column to keep; repeat it for more. All if left out, and "" keeps none.',
+            rich_help_panel=_READING,
+        ),
+    ] = None,
+    sheet: Annotated[
+        str | None, typer.Option(help="The sheet of a workbook.", rich_help_panel=_READING)
+    ] = None,
+    format: Annotated[
+        str | None,
+        typer.Option(
+            "--from",
+            metavar="FORMAT",
+            help="csv, tsv, xlsx, jsonl, parquet or text. Detected if left out.",
+            rich_help_panel=_READING,
+        ),
+    ] = None,
+    sample: Annotated[
+        int | None,
+        typer.Option(min=1, help="Try this many rows, from all over.", rich_help_panel=_RUNNING),
+    ] = None,
+    max_length: Annotated[
+        int,
+        typer.Option(
+            min=1, help="Report texts with more characters, and go on.", rich_help_panel=_RUNNING
+        ),
+    ] = MAX_LENGTH,
+    workers: Annotated[
+        int | None,
+        typer.Option(
+            min=1,
+            help="Processes, each with its own model. For a large input, one a core if left out.",
+            rich_help_panel=_RUNNING,
+        ),
+    ] = None,
+    restart: Annotated[
+        bool,
+        typer.Option(
+            "--restart", help="Discard an unfinished run's progress.", rich_help_panel=_RUNNING
+        ),
+    ] = False,
+    categories: CategoryFile = None,
+    split_by: SplitBy = None,
+    title: Title = None,
+) -> None:
+    """Find the opinions in a file of texts. Without an output or a report, print them."""
+    from spacy_ssa.batch.columns import ColumnChoice
+    from spacy_ssa.batch.extract import Job, run_extraction
+    from spacy_ssa.batch.models import ModelChoice
+    from spacy_ssa.batch.reporting import Report
+    from spacy_ssa.batch.source import STDIN, Input
+    from spacy_ssa.cli.watching import Terminal, as_json, as_text
+
+    if input == STDIN and sys.stdin.isatty():
+        raise SsaError("There is nothing to read. Name a file, or pipe texts into the command.")
+    if not report and (categories or split_by or title):
+        raise SsaError("--categories, --split-by and --title shape a report. Add --report F.html.")
+    if output == Path("-"):
+        output, terminal = None, Terminal(as_json)
+    else:
+        terminal = Terminal(None if output or report else as_text)
+    heading = title or ("Reviews" if input == STDIN else input.name)
+    job = Job(
+        input=Input(
+            path=input,
+            format=format,
+            sheet=sheet,
+            columns=ColumnChoice(text=text, id=id, keep=keep, split_by=split_by),
+            sample=sample,
+            max_length=max_length,
+        ),
+        model=ModelChoice.of(model, threshold),
+        output=output,
+        report=report and Report(path=report, title=heading, categories=categories),
+        workers=workers,
+        restart=restart,
+    )
+    with terminal.watching(resumable=bool(output or report)):
+        totals = run_extraction(job, terminal)
+    terminal.conclude(totals, [path for path in (output, report) if path])

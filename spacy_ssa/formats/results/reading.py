@@ -1,0 +1,89 @@
+"""Reading saved results back, whichever format they have."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby
+from pathlib import Path
+
+from spacy_ssa.core.errors import SsaError
+from spacy_ssa.core.sentence import Result
+from spacy_ssa.formats.records import BadRecord, Log
+from spacy_ssa.formats.results.cells import read_opinion_table, read_share
+from spacy_ssa.formats.results.grouping import Entry, entries, gather, group_opinions
+from spacy_ssa.formats.results.layout import Results, kept_columns
+from spacy_ssa.formats.tables.table import name_key
+
+_FIX = "Give a file that `spacy-ssa extract --output` wrote."
+
+
+def read_results(path: Path) -> Results:
+    """Where runs were joined, the threshold is their highest, below which some have no opinions."""
+    table = read_opinion_table(path)
+    nested = table.find("opinions") is not None
+    for name in ("text", "opinions" if nested else "expression", "model", "threshold"):
+        table.require(name, _FIX)
+    kept = kept_columns(table.columns)
+    columns = {
+        name if name in kept else name_key(name).replace("offsets", "_offsets"): index
+        for index, name in enumerate(table.columns)
+    }
+
+    def rows() -> Iterator[Entry]:
+        return entries(table, columns)
+
+    runs = {(row["model"], row["threshold"], row["lang"]): None for row in rows() if row["model"]}
+    thresholds = [share for _, cell, _ in runs if (share := read_share(cell)) is not None]
+    if not thresholds:
+        raise SsaError(f"{path}: no row gives a model and a threshold. {_FIX}")
+
+    def results() -> Iterator[Result]:
+        groups = ([row] for row in rows()) if nested else _groups(rows)
+        return (_result(path, group, kept) for group in groups)
+
+    saved = Results(
+        model=", ".join({model: None for model, _, _ in runs}),
+        threshold=max(thresholds),
+        lang=next(iter(runs))[2] or "xx",
+        kept=kept,
+        rows=results,
+    )
+    return saved if len(set(thresholds)) == 1 else at_threshold(saved, max(thresholds))
+
+
+def at_threshold(results: Results, threshold: float) -> Results:
+    """Without the opinions that score less. Those that a person added have no score, and stay."""
+
+    def rows() -> Iterator[Result]:
+        for result in results.rows():
+            sure = (o for o in result.opinions if o.score is None or o.score >= threshold)
+            yield replace(result, opinions=tuple(sure))
+
+    return replace(results, threshold=threshold, rows=rows)
+
+
+def _groups(rows: Callable[[], Iterator[Entry]]) -> Iterable[list[Entry]]:
+    """A sheet in the order that we wrote streams. One that was sorted or added to is held whole."""
+    last = 0
+    for row in rows():
+        if not row["row"].isdecimal() or len(row["row"]) > 15 or int(row["row"]) < last:
+            return gather(rows())
+        last = int(row["row"])
+    return (group for _, run in groupby(rows(), lambda row: row["row"]) for group in gather(run))
+
+
+def _result(path: Path, group: list[Entry], kept: Sequence[str]) -> Result:
+    log, first = Log(str(path)), group[0]
+    try:
+        opinions = group_opinions(group, log)
+        if any(opinion.expression and not opinion.polarity for opinion in opinions):
+            raise BadRecord("an opinion of this text has no polarity")
+    except BadRecord as error:
+        raise SsaError(f"{path}, {log.record}: {error}. Correct the row.") from None
+    return Result(
+        id=first["id"],
+        text=first["text"],
+        # Clearing the expression is how a person strikes an opinion out.
+        opinions=tuple(opinion for opinion in opinions if opinion.expression),
+        kept={name: first[name] for name in kept},
+        problem=first["problem"] or None,
+    )

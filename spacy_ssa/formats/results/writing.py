@@ -1,0 +1,86 @@
+"""Saving results in the format that a file's suffix names."""
+
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from spacy_ssa.core.errors import SsaError
+from spacy_ssa.core.files import atomic_write
+from spacy_ssa.core.sentence import Result
+from spacy_ssa.formats.results.cells import opinion_cells
+from spacy_ssa.formats.results.layout import OFFSET_COLUMNS, OPINION_COLUMNS, RUN_COLUMNS, Results
+from spacy_ssa.formats.tables.files import write_table
+from spacy_ssa.formats.tables.table import Cell
+
+# Numbers that a spreadsheet shows as they were written: not 007, 1.50 or a 16-digit code.
+_PLAIN_NUMBER = re.compile(r"0|(?=.{1,15}\Z)-?([1-9][0-9]*|(0|[1-9][0-9]*)\.(?!0000)[0-9]*[1-9])")
+
+
+def require_results_suffix(path: Path) -> None:
+    if path.suffix.lower() not in _WRITERS:
+        raise SsaError(
+            f"{path}: its suffix does not name a format for results. "
+            f"Use one of {', '.join(_WRITERS)}."
+        )
+
+
+def write_results(results: Results, path: Path) -> None:
+    require_results_suffix(path)
+    _WRITERS[path.suffix.lower()](results, path)
+
+
+def json_line(result: Result, results: Results) -> str:
+    line = json.dumps(_record(result, results), ensure_ascii=False)
+    # Some readers of JSON Lines also break lines at these.
+    return re.sub("[\x85\u2028\u2029]", lambda match: f"\\u{ord(match[0]):04x}", line)
+
+
+def _record(result: Result, results: Results) -> dict[str, Any]:
+    opinions = [opinion.to_dict(result.text) for opinion in result.opinions]
+    return {
+        "id": result.id,
+        "text": result.text,
+        "opinions": None if result.problem else opinions,
+        **result.kept,
+        "problem": result.problem,
+        **results.run,
+    }
+
+
+def _write_json_lines(results: Results, path: Path) -> None:
+    with atomic_write(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+        file.writelines(f"{json_line(result, results)}\n" for result in results.rows())
+
+
+def _write_parquet(results: Results, path: Path) -> None:
+    from spacy_ssa.formats.results import parquet
+
+    columns = ("id", "text", "opinions", *results.kept, "problem", *RUN_COLUMNS)
+    parquet.write(path, columns, (_record(result, results) for result in results.rows()))
+
+
+def _write_sheet(results: Results, path: Path) -> None:
+    columns = ("id", "text", *OPINION_COLUMNS, *results.kept, "problem")
+    columns += (*OFFSET_COLUMNS, "row", *RUN_COLUMNS)
+
+    def rows() -> Iterator[list[Cell]]:
+        for number, result in enumerate(results.rows(), start=1):
+            shared: dict[str, Cell] = {
+                name: float(cell) if _PLAIN_NUMBER.fullmatch(cell) else cell
+                for name, cell in result.kept.items()
+            }
+            shared.update(results.run, id=result.id, text=result.text)
+            shared.update(problem=result.problem, row=number)
+            for cells in opinion_cells(result.text, result.opinions):
+                yield [cells.get(column, shared.get(column)) for column in columns]
+
+    write_table(path, columns, rows)
+
+
+_WRITERS = {
+    **dict.fromkeys((".csv", ".tsv", ".xlsx"), _write_sheet),
+    ".jsonl": _write_json_lines,
+    ".parquet": _write_parquet,
+}

@@ -1,0 +1,1 @@
+"""Tables of text cells, from and to the files that people keep them in."""
