@@ -1,7 +1,7 @@
 """What a graph shows of opinions: a node for each phrase, and an edge for each role."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 
 from spacy_ssa.core.offsets import Offsets
@@ -26,17 +26,16 @@ class Edge:
 
 def diagram(opinions: Iterable[Opinion]) -> tuple[list[Node], list[Edge]]:
     """Opinions share an expression's node only if each of its holders has each of its targets."""
-    by_holder: defaultdict[tuple[Offsets, str, Offsets], list[Opinion]] = defaultdict(list)
-    for opinion in opinions:
-        by_holder[opinion.expression, opinion.polarity, opinion.holder].append(opinion)
-    sharing: defaultdict[tuple[Offsets, str, frozenset[Offsets]], list[Opinion]] = defaultdict(list)
-    for (offsets, polarity, _), group in by_holder.items():
-        sharing[offsets, polarity, frozenset(opinion.target for opinion in group)] += group
+    # An absent phrase has no edge, so it would be hidden by sharing a node with a present one.
+    by_holder = _group(opinions, lambda o: (o.expression, o.polarity, o.holder, bool(o.target)))
+    targets = {o: frozenset(each.target for each in group) for group in by_holder for o in group}
+    sharing = _group(targets, lambda o: (o.expression, o.polarity, bool(o.holder), targets[o]))
 
     expressions: list[Node] = []
     phrases: dict[tuple[Role, Offsets], Node] = {}
     edges: list[Edge] = []
-    for (offsets, polarity, _), group in sharing.items():
+    for group in sharing:
+        offsets, polarity = group[0].expression, group[0].polarity
         notes = dict.fromkeys(filter(None, map(_note, group)))
         expressions.append(Node("expression", offsets, polarity, "; ".join(notes)))
         role: Role
@@ -45,6 +44,13 @@ def diagram(opinions: Iterable[Opinion]) -> tuple[list[Node], list[Edge]]:
                 node = phrases.setdefault((role, phrase), Node(role, phrase))
                 edges.append(Edge(expressions[-1], node))
     return [*expressions, *phrases.values()], edges
+
+
+def _group(opinions: Iterable[Opinion], key: Callable[[Opinion], Hashable]) -> list[list[Opinion]]:
+    groups = defaultdict(list)
+    for opinion in opinions:
+        groups[key(opinion)].append(opinion)
+    return list(groups.values())
 
 
 def _note(opinion: Opinion) -> str:

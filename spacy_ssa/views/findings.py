@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from markupsafe import Markup
 
-from spacy_ssa.views.tally import Kind, Mood, Scope, Side, Tally
+from spacy_ssa.views.tally import DISLIKED, LIKED, Kind, Mood, Scope, Side, Tally
 from spacy_ssa.views.tones import NEUTRAL
 
 _CHART_LENGTH = 10
@@ -50,8 +50,13 @@ class Topic:
     count: int
     columns: dict[int, Column]
 
-    def on(self, side: int) -> int:
-        return self.columns[side].count if side in self.columns else 0
+    @property
+    def liked(self) -> int:
+        return sum(column.count for column in self.columns.values() if column.side == LIKED)
+
+    @property
+    def disliked(self) -> int:
+        return sum(column.count for column in self.columns.values() if column.side == DISLIKED)
 
     @property
     def typical(self) -> list[str]:
@@ -82,11 +87,6 @@ class Section:
     @property
     def n_reviews(self) -> int:
         return sum(self.moods.values())
-
-    @property
-    def longest_bar(self) -> int:
-        topics = self.things + self.categories + self.unnamed
-        return max((topic.on(side) for topic in topics for side in (0, 1)), default=0)
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,7 +128,10 @@ def compare(tally: Tally, whole: Section, parts: Sequence[str]) -> Comparison:
     kind: Kind = "category" if categories else "thing"
     topics = (categories or whole.things)[:_N_COMPARED]
     rows = [[tally.by_side(Scope(kind, topic.key, part)) for topic in topics] for part in parts]
-    return Comparison(topics, [[(n.get(0, 0), n.get(1, 0)) for n in row] for row in rows])
+    liked, disliked = map(tally.sides.index, (LIKED, DISLIKED))
+    return Comparison(
+        topics, [[(n.get(liked, 0), n.get(disliked, 0)) for n in row] for row in rows]
+    )
 
 
 def in_reading_order(parts: Sequence[str]) -> list[str]:

@@ -18,6 +18,7 @@ _PADDING = 6
 _PORT = 12  # between the ends of two arcs on one box
 _LANE = 22  # between two arcs, with room for a label
 _TIE_LANE = 8
+_TIE_INSET = 5  # from a box's side, which keeps a tie clear of the captions that it passes
 
 
 @dataclass(frozen=True, slots=True)
@@ -198,7 +199,7 @@ def _arcs(
 def _ties(phrases: Sequence[Sequence[Box]], boxes: Sequence[Box]) -> list[Link]:
     pairs = [pair for parts in phrases for pair in pairwise(parts)]
     pairs.sort(key=lambda pair: _distance(*pair))
-    stretches = [(one.right - _PORT, other.left + _PORT) for one, other in pairs]
+    stretches = [(one.right - _TIE_INSET, other.left + _TIE_INSET) for one, other in pairs]
     floor = max((box.bottom for box in boxes), default=0) + 2
     return [
         Link((left, one.bottom), (right, other.bottom), floor + _TIE_LANE * lane, one.node)

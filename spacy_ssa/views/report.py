@@ -5,9 +5,9 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from spacy_ssa.core.errors import SsaError
 from spacy_ssa.core.files import atomic_write
 from spacy_ssa.core.sentence import Result
+from spacy_ssa.formats.tables.table import name_key, no_column
 from spacy_ssa.views.findings import compare, find, in_reading_order
 from spacy_ssa.views.lettering import shorten
 from spacy_ssa.views.pages import fill
@@ -73,11 +73,9 @@ def _above(result: Result, threshold: float | None) -> Result:
 def _part(result: Result, column: str | None) -> str:
     if not column:
         return ""
-    alike = [name for name in result.kept if name.strip().casefold() == column.strip().casefold()]
-    if not alike:
-        kept = ", ".join(f'"{name}"' for name in result.kept) or "none"
-        raise SsaError(
-            f'The report cannot be split by "{column}", since the results do not have that column. '
-            f"They keep {kept}. Choose a kept column, or extract again and keep this one."
-        )
-    return shorten(result.kept[column if column in alike else alike[0]], 100)
+    alike = (name for name in result.kept if name_key(name) == name_key(column))
+    name = column if column in result.kept else next(alike, None)
+    if name is None:
+        fix = "Split the report by one of them, or extract again and keep this one."
+        raise no_column("The kept data", column, result.kept, fix)
+    return shorten(result.kept[name], 100)

@@ -30,6 +30,7 @@ _PRONOUNS = {
     "fr": "il elle ils elles c ça cela tout",
     "nb": "han hun ham henne dem alt",
 }
+_PLURAL_ENDINGS = ("s", "men", "children", "feet", "teeth", "mice")
 # "+" and "#" tell C++ from C#; the range is the vowel signs of Indian scripts and Thai.
 _WORD = re.compile(r"[\w\u0900-\u0963\u0966-\u0e4e]+[+#]*")
 _CLITIC = re.compile(r"(?<=\w) ?['’](?:s|re|ve|ll|d)\b", re.IGNORECASE)
@@ -76,8 +77,10 @@ def thing_of(target: str, lang: str) -> Thing:
 def _lemma(word: str, lang: str) -> str:
     word = word.lower()
     if lang == "en":
-        if word.endswith("ing"):  # Parking is not the park.
+        if not word.endswith(_PLURAL_ENDINGS):  # Parking is not the park, nor a lighter a light.
             return word
+        if word == "lenses":  # The dictionary takes it for the plural of "lense".
+            return "lens"
         if len(word) > 2 and word.endswith("s") and not simplemma.is_known(word, lang="en"):
             return word[:-1]
     try:

@@ -1,0 +1,55 @@
+import shutil
+
+import pytest
+
+from spacy_ssa.core.opinion import Opinion
+
+
+@pytest.fixture(scope="session")
+def browser():
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("there is no chromium on PATH: install Debian's chromium package")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        flags = ["--disable-background-networking", "--disable-component-update", "--no-pings"]
+        yield playwright.chromium.launch(executable_path=chromium, args=flags)
+
+
+@pytest.fixture
+def visit(browser):
+    """Open a file offline. The test fails if the page asks for anything else, or has an error."""
+    context = browser.new_context(offline=True, viewport={"width": 1200, "height": 800})
+    faults = []
+
+    def open_file(path):
+        page, address = context.new_page(), path.as_uri()
+        page.on("pageerror", faults.append)
+        page.on("console", lambda message: faults.append(message.text))
+        page.on("request", lambda request: request.url == address or faults.append(request.url))
+        page.goto(address)
+        return page
+
+    yield open_file
+    context.close()
+    assert faults == []
+
+
+@pytest.fixture(scope="session")
+def opinion():
+    """Make an opinion from its words. A bar separates the parts of a discontinuous phrase."""
+
+    def make(text, expression, polarity, target="", holder="", score=None):
+        def find(phrase):
+            parts = filter(None, phrase.split("|"))
+            return tuple((text.index(part), text.index(part) + len(part)) for part in parts)
+
+        return Opinion(
+            expression=find(expression),
+            polarity=polarity,
+            target=find(target),
+            holder=find(holder),
+            score=score,
+        )
+
+    return make
