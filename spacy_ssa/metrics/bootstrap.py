@@ -136,7 +136,8 @@ def _p(lead: float, resampled: Floats) -> float:
     """
     if lead <= 0:
         return 1.0
-    return (int(np.count_nonzero(resampled >= 2 * lead)) + 1) / (len(resampled) + 1)
+    # A resample that doubles the lead exactly counts, whichever way it was rounded.
+    return (int(np.count_nonzero(resampled >= 2 * lead - 1e-12)) + 1) / (len(resampled) + 1)
 
 
 def _percentiles(values: Floats) -> tuple[float, float]:
