@@ -98,7 +98,7 @@ def _arcs(pair: Pair, encoding: str) -> list[set[tuple[int, int, str]]]:
 def _with_syntax(pair: Pair) -> TokenSentence:
     """The gold's syntax on the scored tokens. The pieces of a cut token share its analysis."""
     own, analyses = pair.sentence.tokens, pair.sentence.analyses
-    if own is None or analyses is None:
+    if own is None or not analyses or not any(analysis.relation for analysis in analyses):
         return TokenSentence(len(pair.tokens))
     owners = [covered_tokens(own, (token,))[0] for token in pair.tokens]
     pieces: dict[int | None, int] = {owner: piece for piece, owner in enumerate(owners)}
