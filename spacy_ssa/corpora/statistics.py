@@ -21,7 +21,7 @@ class Statistics:
     """The figures of one split.
 
     phrases: For each role, the opinions that have it.
-    nested: For each role, the opinions whose phrase lies inside a longer one of that role.
+    nested: For each role, the opinions whose phrase lies inside a longer one of any role.
     transitions_per_token: The pointer parser's, head-first: a MOVE a token, an ATTACH-TO an arc.
     best_sf1: SF1 of the gold after encoding and decoding it. "syntax" needs a parse of each record.
     """
@@ -92,8 +92,9 @@ def _indexed(sentence: Sentence) -> TokenSentence:
 
 
 def _n_nested(graph: TokenSentence, role: Role) -> int:
-    phrases = [frozenset(o.phrase(role)) for o in graph.opinions if o.phrase(role)]
-    return sum(any(phrase < other for other in phrases) for phrase in phrases)
+    others = {frozenset(opinion.phrase(other)) for opinion in graph.opinions for other in ROLES}
+    phrases = (frozenset(o.phrase(role)) for o in graph.opinions if o.phrase(role))
+    return sum(any(phrase < other for other in others) for phrase in phrases)
 
 
 def _spread(labels: Iterable[str]) -> dict[str, int]:

@@ -1,6 +1,8 @@
 """Label Studio's JSON: its export, and pre-annotations for assets/label-studio.xml."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -22,8 +24,9 @@ _CONFIGURED = {*POLARITIES.values(), "Slight", "Standard", "Strong"}
 
 
 def read(path: Path, options: ReadOptions = DEFAULT_OPTIONS) -> Reading:
-    parse = partial(_read_task, options=options)
-    return read_records(path, read_json_records(path), parse, options)
+    records = list(read_json_records(path))
+    parse = partial(_read_task, options=options, text_key=_text_key(task for _, task in records))
+    return read_records(path, records, parse, options)
 
 
 def write(sentences: Sequence[Sentence], path: Path) -> tuple[Repair, ...]:
@@ -38,7 +41,9 @@ def write(sentences: Sequence[Sentence], path: Path) -> tuple[Repair, ...]:
     return tuple(log.repairs)
 
 
-def _read_task(task: Any, position: str, log: Log, *, options: ReadOptions) -> Sentence | None:
+def _read_task(
+    task: Any, position: str, log: Log, *, options: ReadOptions, text_key: str | None
+) -> Sentence | None:
     if optional(task, "data", dict) is None and "annotation_id" in task:
         raise BadRecord("this is a JSON-MIN export, which has no relations: export as JSON")
     data = required(task, "data", dict)
@@ -47,7 +52,7 @@ def _read_task(task: Any, position: str, log: Log, *, options: ReadOptions) -> S
     if results is None:
         return None
     marks, links = _marks_and_links(results, log)
-    text = _text(data, results, marks)
+    text = _text(data, text_key)
     marks = in_characters(text, marks, log, chosen=options.offsets)
     opinions = linked_opinions(text, marks, links, options.labels, log)
     return Sentence(id=task_id, text=text, opinions=opinions)
@@ -99,20 +104,40 @@ def _marks_and_links(results: list[Any], log: Log) -> tuple[list[Mark], list[Lin
     return [*marks.values()], links
 
 
-def _text(data: dict[str, Any], results: list[Any], marks: Sequence[Mark]) -> str:
-    """The labelled text, whose key is the user's choice and is not part of an export."""
-    texts = {key: value for key, value in data.items() if isinstance(value, str) and key != "id"}
-    quotes = [word for mark in marks for word in (mark.quote or "").replace("\\n", " ").split()]
-    fitting = [key for key, text in texts.items() if all(word in text for word in quotes)]
-    keys = fitting or [*texts]
-    for key in (*(str(result.get("to_name")) for result in results), "text"):
-        if key in keys:
-            return texts[key]
-    if len(keys) == 1:
-        return texts[keys[0]]
-    if not keys:
-        raise BadRecord('its "data" holds no text')
-    raise BadRecord(f'its text could be any of {", ".join(keys)}: rename that key to "text"')
+def _text_key(tasks: Iterable[Any]) -> str | None:
+    """The key under "data" that holds the labelled text, which an export does not state.
+
+    It is the one that the most spans fit, then the one that they name, then "text".
+    """
+    fits: Counter[str] = Counter()
+    names: set[str] = set()
+    scratch = Log("")
+    for task in tasks:
+        with suppress(BadRecord):  # Reading the task reports it.
+            texts = _texts(required(task, "data", dict))
+            results = _results(task, scratch) or []
+            marks, _ = _marks_and_links(results, scratch)
+            names.update(str(result.get("to_name")) for result in results)
+            for key, text in texts.items() if marks and len(texts) > 1 else ():
+                with suppress(BadRecord):
+                    in_characters(text, marks, scratch, chosen=None)
+                    fits[key] += all(mark.offsets[0][0] < len(text) for mark in marks)
+    ranks = {key: (count, key in names, key == "text") for key, count in fits.items()}
+    best = [key for key, rank in ranks.items() if rank == max(ranks.values())]
+    return best[0] if len(best) == 1 else None
+
+
+def _texts(data: dict[str, Any]) -> dict[str, str]:
+    return {key: value for key, value in data.items() if isinstance(value, str) and key != "id"}
+
+
+def _text(data: dict[str, Any], key: str | None) -> str:
+    texts = _texts(data)
+    if key or "text" in data or not texts:
+        return required(data, key or "text", str)
+    if len(texts) > 1:
+        raise BadRecord(f'its text could be any of {", ".join(texts)}: rename that key to "text"')
+    return next(iter(texts.values()))
 
 
 def _task(sentence: Sentence) -> dict[str, Any]:

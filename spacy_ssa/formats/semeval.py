@@ -14,7 +14,7 @@ from spacy_ssa.core.errors import Repair
 from spacy_ssa.core.offsets import Offsets, space_tokens
 from spacy_ssa.core.opinion import ROLES, Opinion, Role
 from spacy_ssa.core.sentence import Reading, Sentence
-from spacy_ssa.formats.labels import respell
+from spacy_ssa.formats.labels import rename, respell
 from spacy_ssa.formats.options import DEFAULT_OPTIONS, ReadOptions
 from spacy_ssa.formats.records import BadRecord, Log, optional, read_records, required
 from spacy_ssa.formats.text import read_json_records, write_json_array
@@ -28,7 +28,7 @@ def read(path: Path, options: ReadOptions = DEFAULT_OPTIONS) -> Reading:
     texts = (str(record.get("text")) for _, record in records if isinstance(record, dict))
     parse = partial(_read_record, options=options, looks_tokenized=is_tokenized(texts))
     reading = read_records(path, records, parse, options)
-    return _with_usual_labels(reading, path) if options.repair else reading
+    return _with_usual_labels(reading, path, options) if options.repair else reading
 
 
 def write(
@@ -86,6 +86,9 @@ def _read_opinion(data: Any, text: str, log: Log, options: ReadOptions) -> Opini
     polarity, intensity, score = map(data.get, ("Polarity", "Intensity", "Score"))
     if score is not None and not (isinstance(score, int | float) and 0 <= score <= 1):
         raise BadRecord(f'"Score" is {score!r:.40}, but should be a number from 0 to 1')
+    for key, label in (("Polarity", polarity), ("Intensity", intensity)):
+        if isinstance(label, list | dict):
+            raise BadRecord(f'"{key}" is {label!r:.40}, but should be a label')
     if polarity is None:
         polarity = "" if options.repair else "none"  # The official scorer's name for it.
     return Opinion(
@@ -117,21 +120,26 @@ def _read_phrase(data: Any, role: Role, text: str, log: Log, options: ReadOption
     return offsets
 
 
-def _with_usual_labels(reading: Reading, path: Path) -> Reading:
+def _with_usual_labels(reading: Reading, path: Path, options: ReadOptions) -> Reading:
     """Put the label sets of MPQA and Darmstadt in the terms of the other corpora.
 
     Only a file that uses one of those sets is changed, so that a user's own "both" stays.
+    Nor is a label that the user maps.
     """
     opinions = [opinion for sentence in reading.sentences for opinion in sentence.opinions]
     polarities: dict[str, str] = {}
     if any(opinion.polarity.startswith("uncertain-") for opinion in opinions):
-        usual = ("positive", "negative", "neutral")
-        polarities = {f"uncertain-{label}": label.title() for label in usual}
+        plain = ("positive", "negative", "neutral")
+        polarities = {f"uncertain-{label}": label.title() for label in plain}
         polarities |= {"both": "Neutral", "uncertain-both": "Neutral"}
     intensities: dict[str, str] = {}
     if {o.intensity.lower() for o in opinions if o.intensity} == {"weak", "average", "strong"}:
         intensities = {"weak": "Slight", "average": "Standard"}
         intensities |= {old.title(): new for old, new in intensities.items()}
+    polarities, intensities = (
+        {old: new for old, new in usual.items() if rename(old, options.labels) == old}
+        for usual in (polarities, intensities)
+    )
     return respell(str(path), reading, polarities, intensities)
 
 

@@ -74,6 +74,12 @@ def write_annotations(
     """Write a file, and return what its format could not hold. `lang` is for `.spacy` files."""
     path = Path(path)
     format = output_format(path, format)
+    textless = next((s for s in sentences if s.opinions and not s.text), None)
+    if textless and format not in ("semeval", "predictions"):
+        raise SsaError(
+            f"{path}, id {textless.id}: there are opinions but no text, as in a file of "
+            "predictions. Such a file can be scored against its gold, but not converted."
+        )
     settings = {"lang": lang} if format == "spacy" else {}
     repairs: tuple[Repair, ...] = _load(WRITERS[format])(sentences, path, **settings)
     return repairs
