@@ -15,6 +15,31 @@ DEV = [
     "ruff",
     "spacy-transformers>=2.0",
 ]
+# As entry points, these are imported only when a config names them.
+REGISTRIES = {
+    "architectures": {
+        "OpinionParser.v1": "pipeline.bridge:opinion_parser",
+        "TransformerEncoder.v1": "pipeline.architectures:transformer_encoder",
+        "OnnxEncoder.v1": "export.runtime:onnx_encoder",
+        "WordEmbedding.v1": "pipeline.architectures:word_embedding",
+        "CharacterCNN.v1": "pipeline.architectures:character_cnn",
+        "CharacterGRU.v1": "pipeline.architectures:character_gru",
+        "Concatenate.v1": "pipeline.architectures:concatenate",
+        "Add.v1": "pipeline.architectures:add",
+    },
+    "misc": {
+        "PointerParser.v1": "parsers.pointer.family:PointerFamily",
+        "PerinParser.v1": "parsers.perin.family:PerinFamily",
+    },
+    "scorers": {"Scorer.v1": "pipeline.scorer:Scorer"},
+    "readers": {"Corpus.v1": "training.corpus:Corpus"},
+    "batchers": {"ByLength.v1": "training.corpus:ByLength"},
+    "callbacks": {
+        "WarmupDecay.v1": "training.schedules:WarmupDecay",
+        "EpochDecay.v1": "training.schedules:EpochDecay",
+        "ChooseThreshold.v1": "training.selection:ChooseThreshold",
+    },
+}
 
 setup(
     name="spacy_ssa",
@@ -57,5 +82,11 @@ setup(
             "structured_sentiment = spacy_ssa.pipeline.factories:make_pointer_pipe",
             "structured_sentiment_perin = spacy_ssa.pipeline.factories:make_perin_pipe",
         ],
+        **{
+            f"spacy_{registry}": [
+                f"spacy_ssa.{name} = spacy_ssa.{to}" for name, to in names.items()
+            ]
+            for registry, names in REGISTRIES.items()
+        },
     },
 )

@@ -1,5 +1,6 @@
 """Structured sentiment analysis for spaCy."""
 
+import sys
 from importlib import import_module
 from typing import Any
 
@@ -14,6 +15,10 @@ _EXPORTS = {
     "SsaError": "spacy_ssa.core.errors",
 }
 __all__ = list(_EXPORTS)
+
+# For docs that are read from a file before any `Language` has imported our factories.
+if "spacy.tokens" in sys.modules:
+    import_module("spacy_ssa.pipeline.extension")
 
 
 def __getattr__(name: str) -> Any:

@@ -2,20 +2,24 @@
 
 import json
 import re
+from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
 import torch
 from torch import Tensor, nn
-from torch.nn.utils.rnn import pad_sequence
 
 from spacy_ssa.core.indexed import Words
 from spacy_ssa.nn.adapters import Adapters
+from spacy_ssa.nn.batching import length_batches
 from spacy_ssa.nn.encoder import Encoder
 from spacy_ssa.nn.hub import empty_transformer, load_transformer
 from spacy_ssa.nn.pooling import LayerMix, LearnedPooling, MeanPooling
 from spacy_ssa.nn.wordpieces import Window, Wordpieces
+
+BATCH_PIECES = 640
+"""Larger batches fall out of a CPU's cache, and are slower."""
 
 CACHE_BYTES = 2**31
 """The most that a frozen transformer remembers of its output while it is trained on."""
@@ -26,13 +30,13 @@ class TransformerSettings:
     """See docs/configuration.md."""
 
     name: str
-    layer: int | Literal["mix"] = -1
-    pooling: Literal["mean", "learned"] = "mean"
-    frozen: bool = False
-    rank: int = 0
-    rate: float = 0.15
-    layer_decay: float = 1.0
-    weight_decay: float = 0.01
+    layer: int | Literal["mix"]
+    pooling: Literal["mean", "learned"]
+    frozen: bool
+    rank: int
+    rate: float
+    layer_decay: float
+    weight_decay: float
 
 
 class PieceEncoder(Encoder):
@@ -66,29 +70,35 @@ class PieceEncoder(Encoder):
         self.mix = LayerMix(shape["num_hidden_layers"] + 1, self.width) if mixes else nn.Identity()
         self.pool = LearnedPooling(self.width) if learns else MeanPooling()
 
-    def states(self, windows: Sequence[Window]) -> Tensor:
-        """RETURNS: (n_windows, n_pieces, width), with an n_layers axis before width for a mix."""
-        raise NotImplementedError
+    @abstractmethod
+    def run_padded(self, ids: Tensor, is_piece: Tensor) -> Tensor:
+        """ids, is_piece: (n_windows, n_pieces)
+        RETURNS: (n_windows, n_pieces, width), with an n_layers axis before width for a mix.
+        """
 
     def forward(self, sentences: Sequence[Words]) -> Tensor:
         links = self.pieces.align(sentences)
-        states = self.states(links.windows)
-        rows, positions, numbers, words = torch.tensor(
-            [links.rows, links.positions, links.sentences, links.words],
-            dtype=torch.long,
-            device=states.device,
+        states = torch.cat(self.states(links.windows)).float()
+        pieces, numbers, words = torch.tensor(
+            [links.pieces, links.sentences, links.words], dtype=torch.long, device=states.device
         )
         n_tokens = max(len(sentence.words) for sentence in sentences)
-        pieces = self.mix(states[rows, positions])
-        vectors: Tensor = self.pool(pieces, numbers * n_tokens + words, len(sentences) * n_tokens)
+        linked = self.mix(states).index_select(0, pieces)
+        vectors: Tensor = self.pool(linked, numbers * n_tokens + words, len(sentences) * n_tokens)
         return vectors.view(len(sentences), n_tokens, self.width)
 
-    def pad(self, windows: Sequence[Window]) -> tuple[Tensor, Tensor]:
-        """RETURNS: The ids, and False on padding. Both are (n_windows, n_pieces)."""
-        lengths, filler = [len(window) for window in windows], self.shape.get("pad_token_id") or 0
-        n_pieces = max(lengths)
-        ids = torch.tensor([(*w, *[filler] * (n_pieces - len(w))) for w in windows])
-        return ids, torch.arange(n_pieces) < torch.tensor(lengths)[:, None]
+    def states(self, windows: Sequence[Window]) -> list[Tensor]:
+        """Each window's vectors, without padding."""
+        found: dict[int, Tensor] = {}
+        filler = self.shape.get("pad_token_id") or 0
+        for batch in length_batches([len(window) for window in windows], BATCH_PIECES):
+            lengths = [len(windows[i]) for i in batch]
+            n_pieces = max(lengths)
+            ids = [(*windows[i], *[filler] * (n_pieces - len(windows[i]))) for i in batch]
+            is_piece = torch.arange(n_pieces) < torch.tensor(lengths)[:, None]
+            states = self.run_padded(torch.tensor(ids), is_piece)
+            found.update(zip(batch, states[is_piece].split(lengths), strict=True))
+        return [found[i] for i in range(len(windows))]
 
 
 class TransformerEncoder(PieceEncoder):
@@ -117,33 +127,30 @@ class TransformerEncoder(PieceEncoder):
         self._cache: dict[Window, Tensor] | None = None
         self._cached_bytes = 0
 
-    def states(self, windows: Sequence[Window]) -> Tensor:
-        if not self.settings.frozen:
-            return self._run(windows)
-        self.model.eval()
-        if self.training and self._cache is None:
-            self._cache = {}
-        return self._run(windows) if self._cache is None else self._recall(windows, self._cache)
-
     def run_padded(self, ids: Tensor, is_piece: Tensor) -> Tensor:
-        mixes = self.settings.layer == "mix"
-        output = self.model(input_ids=ids, attention_mask=is_piece, output_hidden_states=mixes)
+        mixes, device = self.settings.layer == "mix", next(self.model.parameters()).device
+        halves = self.model.training and device.type == "cpu" and _has_bfloat16()
+        with torch.autocast("cpu", torch.bfloat16, enabled=halves):
+            output = self.model(
+                input_ids=ids.to(device),
+                attention_mask=is_piece.to(device),
+                output_hidden_states=mixes,
+            )
         return torch.stack(output.hidden_states, dim=2) if mixes else output.last_hidden_state
 
-    def _run(self, windows: Sequence[Window]) -> Tensor:
-        device = next(self.model.parameters()).device
-        return self.run_padded(*(tensor.to(device) for tensor in self.pad(windows)))
-
-    def _recall(self, windows: Sequence[Window], cache: dict[Window, Tensor]) -> Tensor:
-        fresh = {}
-        if unseen := [window for window in dict.fromkeys(windows) if window not in cache]:
-            for window, states in zip(unseen, self._run(unseen), strict=True):
-                fresh[window] = states[: len(window)].half()
-                if self._cached_bytes < CACHE_BYTES:
-                    cache[window] = fresh[window]
-                    self._cached_bytes += fresh[window].nbytes
-        found = [cache[window] if window in cache else fresh[window] for window in windows]
-        return pad_sequence(found, batch_first=True).float()
+    def states(self, windows: Sequence[Window]) -> list[Tensor]:
+        if self.settings.frozen:
+            self.model.eval()
+            if self.training and self._cache is None:
+                self._cache = {}
+        if self._cache is None:
+            return super().states(windows)
+        unseen = [window for window in dict.fromkeys(windows) if window not in self._cache]
+        fresh = {w: s.half() for w, s in zip(unseen, super().states(unseen), strict=True)}
+        if self._cached_bytes < CACHE_BYTES:
+            self._cache.update(fresh)
+            self._cached_bytes += sum(states.nbytes for states in fresh.values())
+        return [fresh[window] if window in fresh else self._cache[window] for window in windows]
 
     def rate_scales(self) -> dict[nn.Parameter, float]:
         weights = self._transformer_weights()
@@ -159,3 +166,9 @@ class TransformerEncoder(PieceEncoder):
 
     def _transformer_weights(self) -> dict[str, nn.Parameter]:
         return dict((self.model if self.adapters is None else self.adapters).named_parameters())
+
+
+def _has_bfloat16() -> bool:
+    """Training is over twice as fast in bfloat16 where the CPU has it, and far slower where not."""
+    capabilities = torch.cpu.get_capabilities()
+    return bool(capabilities.get("avx512_bf16") or capabilities.get("amx_bf16"))

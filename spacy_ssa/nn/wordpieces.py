@@ -19,13 +19,12 @@ _PLAIN = str.maketrans("’‘“”‑", "''\"\"-")
 class Alignment:
     """The windows of a batch, and one link for each piece of each word.
 
-    Link `i` says that piece `positions[i]` of window `rows[i]` belongs to word `words[i]` of
-    sentence `sentences[i]`.
+    Link `i` says that piece `pieces[i]`, counted through all windows, belongs to word `words[i]`
+    of sentence `sentences[i]`.
     """
 
     windows: list[Window]
-    rows: list[int]
-    positions: list[int]
+    pieces: list[int]
     sentences: list[int]
     words: list[int]
 
@@ -49,7 +48,8 @@ class Wordpieces:
         return Wordpieces, (self.tokenizer_json, self.max_pieces)
 
     def align(self, sentences: Sequence[Words]) -> Alignment:
-        found = Alignment([], [], [], [], [])
+        found = Alignment([], [], [], [])
+        n_before = len(self._prefix)
         size = self.max_pieces - len(self._prefix) - len(self._suffix)
         margin = size // 8
         stride = size - 2 * margin
@@ -59,13 +59,12 @@ class Wordpieces:
             for piece, word in links:
                 # The window in which the piece has context on both sides.
                 window = min(max(piece - margin, 0) // stride, len(starts) - 1)
-                found.rows.append(len(found.windows) + window)
-                found.positions.append(len(self._prefix) + piece - starts[window])
+                found.pieces.append(n_before + window * self.max_pieces + piece - starts[window])
                 found.words.append(word)
             found.sentences.extend([number] * len(links))
-            found.windows.extend(
-                (*self._prefix, *ids[start : start + size], *self._suffix) for start in starts
-            )
+            for start in starts:
+                found.windows.append((*self._prefix, *ids[start : start + size], *self._suffix))
+                n_before += len(found.windows[-1])
         return found
 
     def _cut(self, sentence: Words) -> tuple[list[int], list[tuple[int, int]]]:

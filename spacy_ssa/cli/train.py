@@ -1,0 +1,160 @@
+"""`spacy-ssa train`."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from spacy_ssa.cli import reading
+from spacy_ssa.core.errors import SsaError
+from spacy_ssa.core.sentence import Sentence
+
+if TYPE_CHECKING:
+    from spacy_ssa.training.loop import Run
+
+_START = "Where to start (default: the bundled English model)"
+_COLUMNS = ("SF1", "NSF1", "Holder", "Target", "Expression", "Targeted", "UF1", "LF1")
+
+
+def train(
+    data: Annotated[
+        Path, typer.Argument(help="Annotations: a file or folder in any known format.")
+    ],
+    output: Annotated[Path, typer.Option("--output", "-o", help="The pipeline folder to write.")],
+    dev: Annotated[
+        Path | None, typer.Option(help="Annotations to score on. Default: 15% of the documents.")
+    ] = None,
+    model: Annotated[
+        str | None,
+        typer.Option(help="A trained pipeline, or perin or pointer.", rich_help_panel=_START),
+    ] = None,
+    encoder: Annotated[
+        str | None,
+        typer.Option(help="A bare Hugging Face encoder: a name or folder.", rich_help_panel=_START),
+    ] = None,
+    parser: Annotated[
+        str | None,
+        typer.Option(help="perin or pointer, on top of the encoder.", rich_help_panel=_START),
+    ] = None,
+    config: Annotated[
+        Path | None, typer.Option(help="A spaCy training config.", rich_help_panel=_START)
+    ] = None,
+    lang: Annotated[
+        str | None,
+        typer.Option(help="The language's code. Other than en, it implies a multilingual encoder."),
+    ] = None,
+    epochs: Annotated[int | None, typer.Option(min=0, help="Default: 12, or the config's.")] = None,
+    seed: Annotated[int | None, typer.Option(min=0, help="Default: 0, or the config's.")] = None,
+    settings: Annotated[
+        list[str] | None,
+        typer.Option("--set", metavar="NAME=VALUE", help="Override a setting of the config."),
+    ] = None,
+    restart: Annotated[
+        bool, typer.Option("--restart", help="Discard the checkpoint of an unfinished run.")
+    ] = False,
+    format: reading.From = None,
+    labels: reading.Labels = None,
+    offsets: reading.Offsets = None,
+    tokenized: reading.Tokenized = None,
+    ignore_holders: reading.IgnoreHolders = False,
+) -> None:
+    """Train a model on your own annotations. After a kill, the same command goes on."""
+    from spacy_ssa.pipeline.annotations import read_annotations
+
+    overrides = _overrides(settings or (), epochs, seed)
+    options = reading.read_options(labels, offsets, tokenized, ignore_holders)
+    readings = [read_annotations(path, format, options) for path in (data, dev) if path]
+    reading.print_repairs(repair for own in readings for repair in own.repairs)
+
+    from spacy_ssa.pipeline.docbin import language_of
+    from spacy_ssa.training.loop import Run
+    from spacy_ssa.training.recipe import Recipe
+    from spacy_ssa.training.splitting import split_by_document
+
+    if lang is None and data.suffix == ".spacy" and (stored := language_of(data)) != "xx":
+        lang = stored
+    recipe = Recipe(
+        model=model, encoder=encoder, config=config, parser=parser, lang=lang, settings=overrides
+    )
+    splits = [own.sentences for own in readings]
+    own, held_out = splits if dev else split_by_document(splits[0], seed or 0)
+    typer.echo(f"Training on {_size(own)}, and scoring on {_size(held_out)}.")
+    run = Run(recipe, own, held_out, output, restart=restart)
+    reading.print_repairs(run.repairs(str(data)))
+    _show_training(run)
+    _show_outcome(run, output)
+
+
+def _overrides(pairs: Sequence[str], epochs: int | None, seed: int | None) -> dict[str, Any]:
+    given = {"training.max_epochs": epochs, "training.seed": seed}
+    overrides: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
+    for pair in filter(None, pairs):
+        name, equals, value = pair.partition("=")
+        if not equals or "." not in name:
+            raise SsaError(f'--set: "{pair}" is not NAME=VALUE. Write it as in training.dropout=0.')
+        try:
+            overrides[name] = json.loads(value)
+        except ValueError:
+            overrides[name] = value
+    return overrides
+
+
+def _size(records: Sequence[Sentence]) -> str:
+    return f"{len(records):,} texts with {sum(len(r.opinions) for r in records):,} opinions"
+
+
+def _show_training(run: "Run") -> None:
+    from dataclasses import astuple
+
+    from rich.console import Console
+    from rich.progress import Progress
+
+    from spacy_ssa.training.loop import Step
+
+    if run.checkpoint.last.exists():
+        typer.echo(f"Going on from the checkpoint in {run.checkpoint.folder}.")
+    console = Console(highlight=False, markup=False, soft_wrap=True)
+    console.print("Epoch    Loss" + "".join(f"  {name:>5}" for name in _COLUMNS) + "  Threshold")
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task("Training", total=None)
+        for event in run.steps():
+            if isinstance(event, Step):
+                bar.update(task, completed=event.done, total=event.total)
+                continue
+            scores = zip(_COLUMNS, astuple(event.scores), strict=True)
+            cells = "".join(f"  {100 * f1:{max(len(name), 5)}.1f}" for name, (*_, f1) in scores)
+            mark = "  best so far" * event.is_best
+            console.print(f"{event.number:5} {event.loss:7.3f}{cells}{event.threshold:11.2f}{mark}")
+
+
+def _show_outcome(run: "Run", output: Path) -> None:
+    from spacy_ssa.metrics.bootstrap import compare, interval
+    from spacy_ssa.metrics.scores import evaluate
+    from spacy_ssa.pipeline.predictor import Predictor
+
+    saved = Predictor.load(output.resolve())
+    after = saved.predict(run.dev)
+    typer.echo("\nSF1 on the dev texts, with its 95% interval:")
+    for name, predicted in (("Before", run.before), ("After", after)):
+        if predicted is None:
+            typer.echo(f"  {name:7}untrained")
+            continue
+        low, high = interval(run.dev, predicted)
+        sf1 = evaluate(run.dev, predicted).sf1.f1
+        typer.echo(f"  {name:7}{100 * sf1:5.1f}  ({100 * low:.1f} to {100 * high:.1f})")
+    if run.before is not None:
+        change = compare(run.dev, [after], [run.before], resamples=10_000)
+        low, high = change.interval
+        typer.echo(
+            f"  Change {100 * change.difference:+5.1f}  ({100 * low:+.1f} to {100 * high:+.1f})"
+        )
+        if change.difference < 0:
+            typer.echo("Warning: the model got worse. `spacy-ssa check` may find why.", err=True)
+    if not any(record.opinions for record in after):
+        typer.echo("Warning: the model finds nothing. Give more examples or --epochs.", err=True)
+    typer.echo(
+        "The epoch and the threshold were chosen on these texts, so new ones may score lower.\n"
+        f"Saved {output}, with the threshold {saved.threshold:.2f}."
+    )

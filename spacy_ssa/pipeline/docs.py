@@ -1,0 +1,100 @@
+"""Between records of annotated text and Docs."""
+
+from spacy.language import Language
+from spacy.parts_of_speech import IDS as UNIVERSAL_TAGS
+from spacy.tokens import Doc
+
+from spacy_ssa.core.errors import Repair
+from spacy_ssa.core.offsets import quote
+from spacy_ssa.core.opinion import ROLES
+from spacy_ssa.core.sentence import Analysis, Sentence
+from spacy_ssa.pipeline.storage import (
+    DEFAULT_KEY,
+    labelled_roles,
+    read_opinions,
+    snap,
+    write_opinions,
+)
+
+
+def blank_doc(sentence: Sentence, nlp: Language) -> Doc:
+    """The record without its opinions, on its own tokens if it has any."""
+    doc = nlp.make_doc(sentence.text) if sentence.tokens is None else _own_tokens(sentence, nlp)
+    if sentence.whole and not doc.has_annotation("DEP"):
+        starts = doc.to_array("SENT_START")
+        starts.view("int64")[1:] = -1
+        doc.from_array(["SENT_START"], starts)
+    return doc
+
+
+def gold_doc(sentence: Sentence, nlp: Language, key: str = DEFAULT_KEY) -> Doc:
+    doc = blank_doc(sentence, nlp)
+    write_opinions(doc, sentence.opinions, key, roles=sentence.roles)
+    return doc
+
+
+def widenings(sentence: Sentence, doc: Doc, file: str) -> list[Repair]:
+    """The record's spans that do not start and end where the doc's tokens do."""
+    quotes = (
+        [quote(sentence.text, version.phrase(role)) for version in (opinion, snap(doc, opinion))]
+        for opinion in sentence.opinions
+        for role in ROLES
+    )
+    return [
+        Repair(file, sentence.id, "widened a span to whole tokens", f'"{old}" to "{new}"')
+        for old, new in quotes
+        if old != new
+    ]
+
+
+def to_sentence(doc: Doc, id: str, key: str = DEFAULT_KEY) -> Sentence:
+    """The record of an annotated doc, with the doc's tokens."""
+    tokens = [token for token in doc if not token.is_space]
+    places = {token.i: place for place, token in enumerate(tokens)}
+    analyses = (
+        Analysis(t.lemma_, t.pos_, None if t.head.i == t.i else places.get(t.head.i), t.dep_)
+        for t in tokens
+    )
+    return Sentence(
+        id=id,
+        text=doc.text,
+        opinions=read_opinions(doc, key) or (),
+        tokens=tuple((token.idx, token.idx + len(token)) for token in tokens),
+        analyses=tuple(analyses) if doc.has_annotation("DEP") else None,
+        whole=doc.has_annotation("SENT_START") and sum(1 for _ in doc.sents) == 1,
+        roles=labelled_roles(doc, key),
+    )
+
+
+def _own_tokens(sentence: Sentence, nlp: Language) -> Doc:
+    """What lies between two tokens, beyond one space, becomes a token too."""
+    text, tokens = sentence.text, sentence.tokens or ()
+    words: list[str] = []
+    spaces: list[bool] = []
+    numbers, done = [], 0
+    for start, end in (*tokens, (len(text), len(text))):
+        gap = text[done:start]
+        if words and gap.startswith(" "):
+            spaces[-1], gap = True, gap[1:]
+        new = [word for word in (gap, text[start:end]) if word]
+        words += new
+        spaces += [False] * len(new)
+        numbers.append(len(words) - 1)
+        done = end
+    if not sentence.analyses:
+        return Doc(nlp.vocab, words, spaces)
+    own = dict(zip(numbers, sentence.analyses, strict=False))
+    # spaCy starts a sentence at each root, so all but the first root hang on that one.
+    root = next((n for n, analysis in own.items() if analysis.head is None), numbers[0])
+    analyses = [own.get(n, Analysis(word, "SPACE", None, "dep")) for n, word in enumerate(words)]
+    return Doc(
+        nlp.vocab,
+        words,
+        spaces,
+        lemmas=[a.lemma for a in analyses],
+        pos=[a.pos if a.pos in UNIVERSAL_TAGS else "X" for a in analyses],
+        heads=[
+            root if a.head is None or n == root else numbers[a.head] for n, a in enumerate(analyses)
+        ],
+        deps=[a.relation or "dep" for a in analyses],
+    )

@@ -1,0 +1,252 @@
+"""The pipeline component of both parser families."""
+
+import os
+import threading
+import warnings
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import torch
+from spacy.language import Language
+from spacy.pipeline import TrainablePipe
+from spacy.tokens import Doc
+from spacy.training import Example
+from spacy.vocab import Vocab
+from thinc.api import Model, Optimizer, set_dropout_rate
+
+from spacy_ssa.core.errors import SsaError
+from spacy_ssa.core.indexed import to_offsets
+from spacy_ssa.core.opinion import Opinion
+from spacy_ssa.nn.parser import Labels
+from spacy_ssa.pipeline import saving
+from spacy_ssa.pipeline.bridge import Batch, encoder_shim
+from spacy_ssa.pipeline.bundled import load_bundle, read_bundle
+from spacy_ssa.pipeline.extension import register
+from spacy_ssa.pipeline.gold import gold_sentences
+from spacy_ssa.pipeline.network import Network
+from spacy_ssa.pipeline.segments import segments
+from spacy_ssa.pipeline.storage import write_opinions
+
+# One call at a time: torch uses all cores for it, and stock tokenizers cannot be shared.
+_LOCK = threading.RLock()
+_FIRST_PROCESS = os.getpid()
+
+
+class StructuredSentiment(TrainablePipe):
+    """Finds opinions, and sets `Doc._.opinions`. docs/api.md describes its settings."""
+
+    def __init__(
+        self,
+        nlp: Language,
+        model: Model,
+        name: str,
+        *,
+        pretrained: str | None,
+        threshold: float | None,
+        spans_key: str,
+        scorer: Callable | None,
+    ) -> None:
+        self.vocab: Vocab = nlp.vocab
+        self.model, self.name, self.scorer = model, name, scorer
+        self.pretrained, self.spans_key = pretrained, spans_key
+        self.network = Network(model)
+        self.cfg = {"spans_key": spans_key}
+        self.rate_factor = 1.0
+        """Scales the optimizer's learning rate. A schedule sets it before each update."""
+        self.is_trained = False
+        self._configured = self._threshold = None if threshold is None else _valid(threshold)
+        self._lang = nlp.lang or "xx"
+        self._unchecked: Language | None = nlp
+        register(spans_key)
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        if self.pretrained and not self.network.width:
+            return tuple(read_bundle(self.pretrained).labels["polarities"])
+        return self.network.labels.polarities
+
+    @property
+    def label_data(self) -> None:
+        """Labels are always read from the examples, so `spacy init labels` has none to write."""
+
+    @property
+    def is_resizable(self) -> bool:
+        return True
+
+    @property
+    def threshold(self) -> float:
+        """The lowest score that an opinion may have. It is saved with the pipeline."""
+        if self._threshold is None:
+            return read_bundle(self.pretrained).threshold if self.pretrained else 0.5
+        return self._threshold
+
+    @threshold.setter
+    def threshold(self, value: float) -> None:
+        self._threshold = _valid(value)
+
+    def load(self) -> None:
+        """Load the pretrained weights now, rather than on first use."""
+        with _LOCK:
+            if self.pretrained and not self.network.width:
+                load_bundle(self.pretrained, self.network, self._lang)
+                self.is_trained, self._threshold = True, self.threshold
+
+    def predict(self, docs: Iterable[Doc]) -> list[list[Opinion]]:
+        """Each doc's opinions. Scores are rounded before they meet the threshold."""
+        docs = list(docs)
+        if os.getpid() != _FIRST_PROCESS:
+            # A forked child hangs in the thread pool that it inherits.
+            torch.set_num_threads(1)
+        parts = [segments(doc) for doc in docs]
+        sentences = [
+            part.sentence(doc) for doc, own in zip(docs, parts, strict=True) for part in own
+        ]
+        with _LOCK:
+            self.load()
+            self._check_use()
+            has_work = sentences and self.labels
+            found = iter(self.model.predict(Batch(docs, parts, sentences)) if has_work else ())
+        threshold = self.threshold
+        return [
+            [
+                replace(to_offsets(opinion, part.offsets), score=score)
+                for part in own
+                for opinion in next(found, ())
+                if (score := round(opinion.score, 2)) >= threshold
+            ]
+            for own in parts
+        ]
+
+    def set_annotations(self, docs: Iterable[Doc], opinions: Sequence[Sequence[Opinion]]) -> None:
+        for doc, own in zip(docs, opinions, strict=True):
+            write_opinions(doc, own, self.spans_key)
+
+    def initialize(
+        self,
+        get_examples: Callable[[], Iterable[Example]],
+        *,
+        nlp: Language | None = None,
+        encoder_from: str | None = None,
+    ) -> None:
+        """Build the network. One that has weights keeps them, and gains the examples' new labels.
+
+        encoder_from: The saved pipe, with the same encoder settings, whose encoder to start from.
+        """
+        # Without examples, spaCy passes one of its own that has no annotation.
+        examples = [example for example in get_examples() if example.reference.text != "x y z "]
+        batch = self._gold(examples)
+        labels = self.network.family.find_labels(batch.sentences)
+        self.load()
+        if self.network.width:
+            self.network.add_labels(labels)
+            return
+        docs = [doc for doc, parts in zip(batch.docs, batch.parts, strict=True) if parts]
+        if encoder_from and (shim := encoder_shim(self.network.tok2vec)):
+            shim.restore(*saving.read_encoder(Path(encoder_from)))
+        self.network.build(docs or [Doc(self.vocab, words=["a"])], labels)
+
+    def add_label(self, label: str) -> int:
+        """Add a polarity. Training adds those of its examples by itself."""
+        self._require_network()
+        is_new = label not in self.labels
+        self.network.add_labels(Labels(polarities=(label,)))
+        return int(is_new)
+
+    def update(
+        self,
+        examples: Iterable[Example],
+        *,
+        drop: float = 0.0,
+        sgd: Optimizer | None = None,
+        losses: dict[str, float] | None = None,
+    ) -> dict[str, float]:
+        losses = {} if losses is None else losses
+        losses.setdefault(self.name, 0.0)
+        self._require_network()
+        batch = self._gold(list(examples))
+        if batch.sentences:
+            self.network.add_labels(self.network.family.find_labels(batch.sentences))
+            set_dropout_rate(self.model, drop)
+            loss, backprop = self.model.begin_update(batch)
+            backprop(None)
+            losses[self.name] += loss
+            self.is_trained = True
+            if sgd:
+                self.finish_update(sgd)
+        return losses
+
+    def finish_update(self, sgd: Optimizer) -> None:
+        rate = sgd.learn_rate
+        sgd.learn_rate = rate * self.rate_factor
+        try:
+            self.model.finish_update(sgd)
+        finally:
+            sgd.learn_rate = rate
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        saving.write_folder(Path(path), self._settings(), self.network)
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "StructuredSentiment":
+        return self._adopt(saving.read_folder(Path(path), self.network))
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        return saving.write_bytes(self._settings(), self.network)
+
+    def from_bytes(
+        self, bytes_data: bytes, *, exclude: Iterable[str] = ()
+    ) -> "StructuredSentiment":
+        return self._adopt(saving.read_bytes(bytes_data, self.network))
+
+    def _settings(self) -> dict[str, Any]:
+        self.load()
+        return {
+            "trained": self.is_trained,
+            "threshold": self.threshold,
+            "configured_threshold": self._configured,
+        }
+
+    def _adopt(self, settings: dict[str, Any]) -> "StructuredSentiment":
+        self.is_trained = settings["trained"]
+        # A setting that differs from the one at the time of saving is the user's override.
+        if self._configured in (None, settings["configured_threshold"]):
+            self._threshold = settings["threshold"]
+        return self
+
+    def _gold(self, examples: Sequence[Example]) -> Batch:
+        parts = [segments(example.predicted) for example in examples]
+        sentences = [
+            sentence
+            for example, own in zip(examples, parts, strict=True)
+            if own
+            for sentence in gold_sentences(example, own, self.spans_key)
+        ]
+        return Batch([example.predicted for example in examples], parts, sentences)
+
+    def _require_network(self) -> None:
+        self.load()
+        if not self.network.width:
+            raise SsaError(f'The pipe "{self.name}" has no network yet. Call nlp.initialize first.')
+
+    def _check_use(self) -> None:
+        if not self.is_trained:
+            raise SsaError(
+                f'The pipe "{self.name}" is untrained, so its opinions would be random. Train it '
+                'with `spacy-ssa train`, or leave "pretrained" at its default for English.'
+            )
+        nlp, self._unchecked = self._unchecked, None
+        if nlp is not None and self.name in nlp.pipe_names:
+            for name in nlp.pipe_names[nlp.pipe_names.index(self.name) :]:
+                if nlp.get_pipe_meta(name).retokenizes:
+                    warnings.warn(
+                        f'The pipe "{name}" changes tokens after "{self.name}" has run. Move it '
+                        "before, or read doc._.opinions before you save or copy a doc.",
+                        stacklevel=2,
+                    )
+
+
+def _valid(threshold: float) -> float:
+    if not 0 <= threshold <= 1:
+        raise SsaError(f"The threshold {threshold} is not a score. Give a number from 0 to 1.")
+    return float(threshold)

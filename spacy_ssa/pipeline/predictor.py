@@ -1,0 +1,130 @@
+"""A loaded model behind an interface of plain values, for commands and batch jobs."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+
+import spacy
+import srsly
+import torch
+from spacy.language import Language
+
+from spacy_ssa.core.errors import SsaError
+from spacy_ssa.core.opinion import ROLES, Opinion
+from spacy_ssa.core.sentence import Sentence
+from spacy_ssa.pipeline.bundled import read_bundle
+from spacy_ssa.pipeline.docs import blank_doc
+from spacy_ssa.pipeline.factories import FACTORIES
+from spacy_ssa.pipeline.pipe import StructuredSentiment
+from spacy_ssa.pipeline.storage import read_opinions
+
+BEST_BUNDLED = "perin"
+"""The bundled model that is better on dev data."""
+
+
+class Predictor:
+    def __init__(self, nlp: Language, name: str) -> None:
+        self.nlp, self.name, self.pipe = nlp, name, our_pipe(nlp, name)
+        self.lang = nlp.lang or "xx"
+        self.max_length = nlp.max_length
+
+    @classmethod
+    def load(cls, model: str | Path | None = None, threshold: float | None = None) -> "Predictor":
+        """`model` is "pointer" or "perin" for a bundled one, or a saved or installed pipeline."""
+        name = str(model or BEST_BUNDLED)
+        predictor = cls(load_pipeline(name), name)
+        if threshold is not None:
+            predictor.pipe.threshold = threshold
+        return predictor
+
+    @property
+    def threshold(self) -> float:
+        return self.pipe.threshold
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Changes when the weights or the settings do."""
+        if self.nlp.path is None:
+            return read_bundle(self.pipe.pretrained or "").weights_hash
+        hashes = hashlib.sha256()
+        for file in (
+            self.nlp.path / "config.cfg",
+            *sorted((self.nlp.path / self.pipe.name).iterdir()),
+        ):
+            with file.open("rb") as stream:
+                hashes.update(hashlib.file_digest(stream, "sha256").digest())
+        return hashes.hexdigest()
+
+    def extract(self, texts: Sequence[str]) -> list[tuple[Opinion, ...]]:
+        records = [Sentence(id="", text=text) for text in texts]
+        return [record.opinions for record in self.predict(records)]
+
+    def predict(self, sentences: Sequence[Sentence]) -> list[Sentence]:
+        """The records with the model's opinions in place of their own. They keep their tokens."""
+        for sentence in sentences:
+            if len(sentence.text) > self.max_length:
+                raise SsaError(
+                    f'The text "{sentence.text[:40]}…" has {len(sentence.text):,} characters, and '
+                    f"the limit is {self.max_length:,}. Split it."
+                )
+        with self.nlp.memory_zone():
+            docs = self.nlp.pipe((blank_doc(s, self.nlp) for s in sentences), batch_size=256)
+            found = [read_opinions(doc, self.pipe.spans_key) or () for doc in docs]
+        return [
+            replace(sentence, opinions=opinions, roles=frozenset(ROLES))
+            for sentence, opinions in zip(sentences, found, strict=True)
+        ]
+
+
+def load_pipeline(name: str) -> Language:
+    if name in FACTORIES and not (Path(name) / "config.cfg").exists():
+        nlp = spacy.blank("en")
+        nlp.add_pipe(FACTORIES[name])
+        return nlp
+    if not (Path(name) / "config.cfg").exists() and not spacy.util.is_package(name):
+        raise SsaError(
+            f'There is no model "{name}". Give the folder of a saved pipeline, the name of an '
+            f"installed one, or one of the bundled models: {', '.join(FACTORIES)}."
+        )
+    try:
+        return spacy.load(name)
+    except SsaError:
+        raise
+    except (AttributeError, ImportError, OSError, ValueError) as error:
+        raise SsaError(f'The model "{name}" could not be loaded: {str(error).strip()}') from error
+
+
+def our_pipe(nlp: Language, name: str) -> StructuredSentiment:
+    """The last of our pipes, whose opinions win."""
+    pipes = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, StructuredSentiment)]
+    if not pipes:
+        raise SsaError(
+            f'The pipeline "{name}" has no structured sentiment pipe. Give one that '
+            "`spacy-ssa train` made, or leave the model out to use the bundled one."
+        )
+    return pipes[-1]
+
+
+def set_threads(n_threads: int) -> None:
+    torch.set_num_threads(n_threads)
+
+
+def require_replaceable(folder: Path) -> None:
+    """A pipeline may replace nothing, an empty folder or an older pipeline, but no other files."""
+    if not folder.exists():
+        return
+    is_pipeline = (folder / "config.cfg").is_file() and (folder / "meta.json").is_file()
+    if folder.is_file() or (not is_pipeline and any(folder.iterdir())):
+        raise SsaError(f"{folder} exists, and is not a saved pipeline. Give a new or empty folder.")
+    if is_pipeline:
+        own = {"config.cfg", "meta.json", "tokenizer", "vocab"}
+        own |= set(srsly.read_json(folder / "meta.json").get("components", ()))
+        if others := sorted(
+            f.name for f in folder.iterdir() if f.name not in own and f.name[0] != "."
+        ):
+            raise SsaError(
+                f"{folder} holds {', '.join(others[:3])} beside a pipeline, and would be replaced "
+                "as a whole. Move those files, or give another folder."
+            )
