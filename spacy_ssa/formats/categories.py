@@ -1,8 +1,10 @@
 """The user's categories for the report: each has a name, and the terms that fall in it."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from spacy_ssa.core.errors import SsaError
 from spacy_ssa.formats.tables.files import read_table, table_format
@@ -19,7 +21,7 @@ _Entry = tuple[str, str, list[str]]
 
 
 def read_categories(path: Path) -> dict[str, tuple[str, ...]]:
-    """Read a table, a JSON object or lines like "Rooms: room, bed". Names merge across case."""
+    """Read a table, a JSON object or lines like "Rooms: room, bed". A name's spellings merge."""
     require_file(path)
     if path.stat().st_size > _MAX_BYTES:
         raise SsaError(
@@ -32,7 +34,8 @@ def read_categories(path: Path) -> dict[str, tuple[str, ...]]:
         if not (name := " ".join(name.split())):
             raise SsaError(f"{path}, {place}: these terms have no category. Give it a name.")
         found = (" ".join(term.split()) for cell in cells for term in _SEPARATOR.split(cell))
-        terms.setdefault(spellings.setdefault(name.casefold(), name), []).extend(found)
+        key = unicodedata.normalize("NFKC", name).casefold().rstrip(".:")
+        terms.setdefault(spellings.setdefault(key, name), []).extend(found)
     if not terms:
         raise SsaError(f"{path} has no categories. Add one with its terms, or leave the file out.")
     return {name: tuple(dict.fromkeys(filter(None, found))) for name, found in terms.items()}
@@ -46,7 +49,7 @@ def _entries(path: Path) -> Iterator[_Entry]:
     return _from_table(read_table(path, names=_CATEGORY_NAMES))
 
 
-def _from_object(path: Path, data: dict[str, object]) -> Iterator[_Entry]:
+def _from_object(path: Path, data: dict[str, Any]) -> Iterator[_Entry]:
     for name, value in data.items():
         cells = value if isinstance(value, list) else [value]
         if not all(isinstance(cell, str) for cell in cells):

@@ -24,6 +24,11 @@ def test_every_layout_gives_the_same_categories(tmp_path, name, content, encodin
     assert read_categories(tmp_path / name) == EXPECTED
 
 
+def test_spellings_of_a_name_are_one_category(tmp_path):
+    (tmp_path / "a.txt").write_text("Café: a\nCAFE\u0301: b\nＣafé.: c", encoding="utf-8")
+    assert read_categories(tmp_path / "a.txt") == {"Café": ("a", "b", "c")}
+
+
 def test_a_workbook_is_read(tmp_path):
     rows = [["Rooms", "room\nbed"], ["Café", "crème brûlée"]]
     write_workbook(tmp_path / "a.xlsx", ["Category", "Keywords"], lambda: rows)
