@@ -5,10 +5,12 @@ target attach to the head of the expression, and that attaches to the root.
 """
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import product
+from typing import NamedTuple
 
 from spacy_ssa.core.errors import SsaError
 from spacy_ssa.core.indexed import Indices, TokenOpinion, TokenSentence
@@ -33,8 +35,7 @@ class Arc:
     label: str
 
 
-@dataclass(frozen=True, slots=True)
-class Relation:
+class Relation(NamedTuple):
     """What one label means. `inside` marks an arc within a phrase. Expressions have a polarity."""
 
     role: Role
@@ -46,7 +47,8 @@ class Relation:
         return _INSIDE * self.inside + _NAMES[self.role] + self.polarity
 
 
-def relations(label: str) -> list[Relation]:
+@lru_cache(maxsize=1024)
+def relations(label: str) -> tuple[Relation, ...]:
     """The meaning of each part of a label that may be joined."""
     found = []
     for part in _JOINT.split(label):
@@ -58,7 +60,7 @@ def relations(label: str) -> list[Relation]:
         inside, name, polarity = match.groups()
         role: Role = "expression" if polarity else "holder" if name == "holder" else "target"
         found.append(Relation(role, polarity or "", bool(inside)))
-    return found
+    return tuple(found)
 
 
 def _syntactic_head(phrase: Indices, sentence: TokenSentence) -> int:
@@ -131,22 +133,24 @@ def decode(arcs: Iterable[Arc]) -> list[TokenOpinion]:
 
 
 class _Graph:
+    """Arcs by head, with their repeats."""
+
     def __init__(self, arcs: Iterable[Arc]) -> None:
-        self.roots: defaultdict[int, Counter[str]] = defaultdict(Counter)
-        self.below: defaultdict[tuple[int, Relation], Counter[int]] = defaultdict(Counter)
+        self.roots: defaultdict[int, list[str]] = defaultdict(list)
+        self.below: defaultdict[tuple[int, Relation], list[int]] = defaultdict(list)
         self.marks_inside = False
         for arc in arcs:
             for relation in relations(arc.label):
                 self.marks_inside |= relation.inside
                 if arc.head != ROOT:
-                    self.below[arc.head, relation][arc.dependent] += 1
+                    self.below[arc.head, relation].append(arc.dependent)
                 elif relation.role == "expression":
-                    self.roots[arc.dependent][relation.polarity] += 1
+                    self.roots[arc.dependent].append(relation.polarity)
 
     def opinions(self, head: int) -> Iterator[TokenOpinion]:
         polarities = self.roots[head]
         holders, targets = (self._arguments(head, role) for role in ARGUMENTS)
-        for polarity, holder, target in product(sorted(polarities), holders, targets):
+        for polarity, holder, target in product(sorted(set(polarities)), holders, targets):
             expression = self._phrase(head, "expression", polarity)
             yield TokenOpinion(
                 holder=holder, target=target, expression=expression, polarity=polarity
@@ -158,8 +162,8 @@ class _Graph:
         if head in links and not self.marks_inside:
             # The phrase shares its head with the expression, so the other arcs lie within it.
             return [self._phrase(head, role)]
-        phrases = [self._phrase(dependent, role) for dependent in sorted(links)]
-        return phrases if links.total() >= self.roots[head].total() else [*phrases, ()]
+        phrases = [self._phrase(dependent, role) for dependent in sorted(set(links))]
+        return phrases if len(links) >= len(self.roots[head]) else [*phrases, ()]
 
     def _phrase(self, head: int, role: Role, polarity: str = "") -> Indices:
         inner = self.below[head, Relation(role, polarity, self.marks_inside)]

@@ -9,7 +9,7 @@ from spacy_ssa.core.indexed import TokenOpinion
 from spacy_ssa.core.opinion import Role
 from spacy_ssa.graphs.dependency import ARGUMENTS
 from spacy_ssa.nn.parser import Labels
-from spacy_ssa.parsers.pointer.tagger import HAS, Tags
+from spacy_ssa.parsers.pointer.tagger import HAS, WITHIN, Tags
 from spacy_ssa.parsers.pointer.transitions import Step
 
 
@@ -32,21 +32,28 @@ class Judge:
         return self.labels.polarities[self.tags.polarities[position - 1].argmax()]
 
     def rate(self, opinion: TokenOpinion) -> TokenOpinion:
-        """Add the intensity and the score. Any wrong part makes the opinion wrong, so they multiply."""
+        """Add the intensity and the score. One wrong part spoils an opinion, so they multiply."""
         expression = list(opinion.expression)
-        column = self.labels.polarities.index(opinion.polarity)
-        score = self.tags.polarities[expression, column].mean()
+        roles, polarities, intensities = (
+            group[expression].sum(0) / len(expression) for group in self.tags
+        )
+        score = float(polarities[self.labels.polarities.index(opinion.polarity)])
         for role in ARGUMENTS:
-            score *= self._argument(opinion, role)
-        intensity = None
-        if self.labels.intensities:
-            intensity = self.labels.intensities[self.tags.intensities[expression].sum(0).argmax()]
-        return replace(opinion, intensity=intensity, score=min(float(score), 1.0) ** 0.5)
+            has_one = float(roles[HAS[role]])
+            score *= (
+                (has_one * self._link(opinion, role)) ** 0.5
+                if opinion.phrase(role)
+                else 1 - has_one
+            )
+        intensity = self.labels.intensities[intensities.argmax()] if len(intensities) else None
+        # The root keeps the order, and brings a good threshold near the middle of the range.
+        return replace(opinion, intensity=intensity, score=min(score, 1.0) ** 0.5)
 
-    def _argument(self, opinion: TokenOpinion, role: Role) -> float:
-        expression, phrase = list(opinion.expression), opinion.phrase(role)
-        if not phrase:
-            return 1 - self.tags.roles[expression, HAS[role]].mean()
+    def _link(self, opinion: TokenOpinion, role: Role) -> float:
+        """The chance that the phrase has this role, and that it attaches to this expression."""
+        phrase = list(opinion.phrase(role))
+        has_role = self.tags.roles[phrase, WITHIN[role]].sum() / len(phrase)
         # Pointing anywhere in the expression counts: doubt about its head is not doubt of the link.
         steps = [step for token in phrase for step in self.attachments.get(token, ())]
-        return self.pointing[steps][:, expression].sum(1).max(initial=0)
+        attaches = self.pointing[steps][:, list(opinion.expression)].sum(1).max(initial=0)
+        return float(has_role * attaches)

@@ -18,11 +18,11 @@ class Context(nn.Module):
 
 
 class ResidualContext(Context):
-    """Adds the BiLSTM's outputs to its inputs, so that a tuned encoder learns from the first step."""
+    """Adds the BiLSTM's outputs to its inputs, so that a tuned encoder learns from the start."""
 
     def __init__(self, width: int, hidden: int, n_layers: int, *, dropout: float) -> None:
         super().__init__(2 * hidden, hidden, n_layers, dropout=dropout)
-        # Pretrained encoders' outputs differ in scale by a factor of five.
+        # Pretrained encoders' outputs differ widely in scale.
         self.projection = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, 2 * hidden))
 
     def forward(self, vectors: Tensor, is_token: Tensor) -> tuple[Tensor, Tensor]:

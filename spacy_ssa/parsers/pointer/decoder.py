@@ -113,20 +113,24 @@ class Decoder(nn.Module):
         """One step of `follow`, for each hypothesis of a search."""
         inputs, shortcuts = self._inputs(memory, focus, last_head)
         flat = [part.flatten(0, 1) for part in state]
-        stepped = torch.lstm_cell(inputs.flatten(0, 1), flat, *self.lstm.parameters())
+        stepped = torch.lstm_cell(inputs.flatten(0, 1), flat, *self.lstm.all_weights[0])
         hidden, cell = (part.view_as(state[0]) for part in stepped)
         return self._queries(hidden, shortcuts), (hidden, cell)
 
-    def point(self, memory: Memory, queries: Tensor, focus: Tensor, last_head: Tensor) -> Tensor:
-        """Each transition's log-probability. RETURNS: (batch, n_steps, n_tokens + 1)"""
+    def score(self, memory: Memory, queries: Tensor, focus: Tensor) -> Tensor:
+        """Each position's raw score. RETURNS: (batch, n_steps, n_tokens + 1)"""
         states = queries[..., : self.arc_width]
         scores = self.pointer(states, memory.arc_keys)
-        if self.layout is not None:
-            scores = scores + self.layout.head_scores(states, focus, memory.landmarks)
+        if self.layout is None:
+            return scores
+        return scores + self.layout.head_scores(states, focus, memory.landmarks)
+
+    def point(self, memory: Memory, queries: Tensor, focus: Tensor, last_head: Tensor) -> Tensor:
+        """Each transition's log-probability. RETURNS: (batch, n_steps, n_tokens + 1)"""
         is_option = memory.is_position[:, None]
         if self.mask_illegal:
             is_option = is_legal(focus, last_head, memory.is_position)
-        return scores.where(is_option, -torch.inf).log_softmax(-1)
+        return self.score(memory, queries, focus).where(is_option, -torch.inf).log_softmax(-1)
 
     def label(self, memory: Memory, queries: Tensor, focus: Tensor, heads: Tensor) -> Tensor:
         """Each label's log-probability, for the arcs from some heads to the focus words.

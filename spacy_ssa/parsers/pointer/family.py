@@ -28,15 +28,15 @@ _SIZES = (
 
 @dataclass(frozen=True, kw_only=True)
 class PointerFamily(Family):
-    """The defaults suit a small fine-tuned encoder on a CPU. docs/pointer.md explains each setting."""
+    """The defaults suit a small fine-tuned encoder on a CPU. docs/pointer.md explains them."""
 
     encoding: str = "head_first"
     inside_labels: bool = True
     repeated_labels: bool = False
     lstm_width: int = 128
     lstm_layers: int = 1
-    decoder_input_width: int = 128
-    decoder_width: int = 128
+    decoder_input_width: int = 64
+    decoder_width: int = 64
     arc_width: int = 128
     label_width: int = 48
     dropout: float = 0.1
@@ -47,7 +47,7 @@ class PointerFamily(Family):
     tagger_influence: float = 1.0
     beam_size: int = 1
     max_heads: int = 12
-    move_penalty: float = 0.5
+    move_penalty: float = 0.7
     mend: bool = True
 
     def __post_init__(self) -> None:

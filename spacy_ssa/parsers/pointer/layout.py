@@ -40,7 +40,7 @@ class Layout(nn.Module):
         by_distance, at_head, on_the_way = self.preferences(states).split(self.sizes, dim=-1)
         classes, counts = landmarks.chunk(2, dim=-1)
         positions = torch.arange(landmarks.shape[1], device=focus.device)
-        at_focus = counts.take_along_dim(focus[..., None], dim=1)
+        at_focus = counts.gather(1, focus[..., None].expand(-1, -1, counts.shape[-1]))
         between = (counts[:, None] - at_focus[:, :, None]).abs().log1p()
         return (
             by_distance.gather(-1, self._buckets(focus, positions))

@@ -64,7 +64,7 @@ class PointerParser(Parser):
             labels = labelling.gather(-1, classes.clamp(min=0)[..., None])[classes >= 0].sum()
             return self.tagger.loss(tags, gold) - transitions - labels
 
-    @torch.no_grad()
+    @torch.inference_mode()
     def parse(
         self, vectors: Tensor, sentences: Sequence[TokenSentence]
     ) -> list[list[TokenOpinion]]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from spacy_ssa.parsers.pointer.decoder import Decoder, Memory
+from spacy_ssa.parsers.pointer.decoder import Decoder, Memory, State
 from spacy_ssa.parsers.pointer.transitions import NO_HEAD, is_legal
 
 # Looking for finished sentences waits for the device, and dropping them copies the memory.
@@ -27,12 +27,15 @@ class _Front(NamedTuple):
     hidden: Tensor
     cell: Tensor
 
-    def after(self, choice: Tensor) -> "_Front":
+    @property
+    def state(self) -> State:
+        return self.hidden, self.cell
+
+    def after(self, choice: Tensor, state: State) -> "_Front":
         moves = choice == self.focus
-        return self._replace(
-            focus=self.focus + moves,
-            last_head=choice.masked_fill(moves, NO_HEAD),
-            n_heads=(self.n_heads + 1).masked_fill_(moves, 0),
+        n_heads = (self.n_heads + 1).masked_fill_(moves, 0)
+        return _Front(
+            self.focus + moves, choice.masked_fill(moves, NO_HEAD), n_heads, self.total, *state
         )
 
 
@@ -70,24 +73,12 @@ class Search(ABC):
         zeros = torch.zeros_like(memory.is_position[:, :1], dtype=torch.long)
         return _Front(zeros + 1, zeros + NO_HEAD, zeros, zeros.float(), *memory.first_state())
 
-    def _options(
-        self, decoder: Decoder, memory: Memory, focus: Tensor, front: _Front
-    ) -> tuple[Tensor, Tensor, _Front]:
-        """Each transition's gain, -inf where illegal; the queries; and the LSTM's next state."""
-        state = front.hidden, front.cell
-        queries, (hidden, cell) = decoder.advance(memory, focus, front.last_head, state)
-        gains = decoder.point(memory, queries, focus, front.last_head)
-        bar = front.last_head.masked_fill(front.n_heads >= self.max_heads, gains.shape[-1])
-        gains = gains.where(is_legal(focus, bar, memory.is_position), -torch.inf)
-        gains.scatter_add_(
-            -1, focus[..., None], gains.new_full((*focus.shape, 1), -self.move_penalty)
-        )
-        # With NaN weights, a search must still end.
-        return (
-            gains.nan_to_num_(-1e30, neginf=-torch.inf),
-            queries,
-            front._replace(hidden=hidden, cell=cell),
-        )
+    def _gains(self, scores: Tensor, memory: Memory, focus: Tensor, front: _Front) -> Tensor:
+        """The scores less the penalty on MOVE, and -inf where a transition is illegal."""
+        bar = front.last_head.masked_fill(front.n_heads >= self.max_heads, scores.shape[-1])
+        gains = scores.where(is_legal(focus, bar, memory.is_position), -torch.inf)
+        penalty = gains.new_full((*focus.shape, 1), -self.move_penalty)
+        return gains.scatter_add_(-1, focus[..., None], penalty)
 
     @abstractmethod
     def _step(
@@ -100,9 +91,10 @@ class GreedySearch(Search):
     def _step(
         self, decoder: Decoder, memory: Memory, lengths: Tensor, front: _Front, history: Tensor
     ) -> tuple[_Front, Tensor]:
-        gains, _, front = self._options(decoder, memory, front.focus.minimum(lengths), front)
-        choice = gains.argmax(-1)
-        return front.after(choice), torch.cat([history, choice[..., None]], dim=-1)
+        focus = front.focus.minimum(lengths)
+        queries, state = decoder.advance(memory, focus, front.last_head, front.state)
+        choice = self._gains(decoder.score(memory, queries, focus), memory, focus, front).argmax(-1)
+        return front.after(choice, state), torch.cat([history, choice[..., None]], dim=-1)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -118,7 +110,10 @@ class BeamSearch(Search):
         self, decoder: Decoder, memory: Memory, lengths: Tensor, front: _Front, history: Tensor
     ) -> tuple[_Front, Tensor]:
         focus, is_done = front.focus.minimum(lengths), front.focus > lengths
-        gains, queries, front = self._options(decoder, memory, focus, front)
+        queries, (hidden, cell) = decoder.advance(memory, focus, front.last_head, front.state)
+        # Even with weights that have diverged to NaN, the search must end.
+        chances = decoder.point(memory, queries, focus, front.last_head).nan_to_num(-1e9)
+        gains = self._gains(chances, memory, focus, front)
         n_positions = gains.shape[-1]
         # A finished hypothesis goes on as one copy, at no cost.
         waiting = torch.full_like(gains, -torch.inf).scatter_(-1, focus[..., None], 0.0)
@@ -133,4 +128,5 @@ class BeamSearch(Search):
         total, order = total.sort(descending=True, stable=True)
         parent, choice = parent[rows, order], choice[rows, order]
         front = _Front(*(field[rows, parent] for field in front))._replace(total=total)
-        return front.after(choice), torch.cat([history[rows, parent], choice[..., None]], dim=-1)
+        front = front.after(choice, (hidden[rows, parent], cell[rows, parent]))
+        return front, torch.cat([history[rows, parent], choice[..., None]], dim=-1)
