@@ -15,7 +15,7 @@ from spacy_ssa.batch.workers import Found
 from spacy_ssa.core.errors import SsaError
 from spacy_ssa.core.opinion import Opinion
 
-VERSION = "1"
+VERSION = "1"  # Also stands for the size of chunks, by whose number a run resumes.
 _SETUP = """
 PRAGMA locking_mode = EXCLUSIVE;
 PRAGMA journal_mode = TRUNCATE;

@@ -24,11 +24,10 @@ class ModelChoice:
 
     @classmethod
     def of(cls, model: str | Path | None, threshold: float | None) -> "ModelChoice":
-        """A folder gets its absolute path, as workers have working directories of their own."""
         if threshold is not None and not 0 <= threshold <= 1:
             raise SsaError(f"The threshold {threshold} is not a score. Give one from 0 to 1.")
         if model is not None and (meta := Path(model, "meta.json")).exists():
-            return cls(str(Path(model).absolute()), threshold, meta.stat().st_mtime_ns)
+            return cls(str(model), threshold, meta.stat().st_mtime_ns)
         return cls(None if model is None else str(model), threshold)
 
     def load(self) -> "Predictor":

@@ -41,6 +41,8 @@ def spark_opinions(
     kind = frame.schema[text].dataType
     if not kind.simpleString().startswith(("string", "varchar", "char", "void")):
         raise not_text(text, kind.simpleString())
+    if model is not None and Path(model).is_dir():
+        model = Path(model).absolute()  # Workers have working directories of their own.
     choice = ModelChoice.of(model, threshold)
 
     def add_opinions(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:

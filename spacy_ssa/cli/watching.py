@@ -1,6 +1,7 @@
-"""What `extract` shows as it runs. Results go to standard output, and the rest to standard error."""
+"""What `extract` shows as it runs. Only results go to standard output."""
 
 import re
+import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -128,5 +129,6 @@ class Terminal:
 
 
 def _one_line(text: str) -> str:
-    """Without control characters, which a terminal would obey."""
-    return re.sub(r"[\s\x00-\x1f\x7f-\x9f]+", " ", text).rstrip()
+    """Without control characters, which a terminal would obey, or any that it cannot show."""
+    line = re.sub(r"[\s\x00-\x1f\x7f-\x9f]+", " ", text).rstrip()
+    return line.encode(sys.stdout.encoding, errors="replace").decode(sys.stdout.encoding)

@@ -37,6 +37,8 @@ def read_phrase(text: str, words: str, offsets: str, role: str, log: Log) -> Off
     places = _search(text, words, whole_words=True) if words != "-" else []
     if not places and words.casefold() in _PLACEHOLDERS:
         return ()
+    if not places and (plain := unicodedata.normalize("NFKC", words).strip('.,;"“”')):
+        places = _search(text, plain, whole_words=True)
     if not places and (places := _search(text, words, whole_words=False)):
         log.note("found a phrase only inside a longer word", f'{role} "{words}"')
     if not places:

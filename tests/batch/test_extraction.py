@@ -1,0 +1,102 @@
+import csv
+import shutil
+from dataclasses import dataclass, field, replace
+
+import pytest
+
+from spacy_ssa import SsaError
+from spacy_ssa.batch import source
+from spacy_ssa.batch.extract import Job, run_extraction
+from spacy_ssa.batch.journal import journal_path, open_journal
+from spacy_ssa.batch.models import ModelChoice
+from spacy_ssa.batch.source import Input
+from spacy_ssa.formats.results.reading import read_results
+
+
+@dataclass
+class Watcher:
+    """Presses Ctrl-C after the first chunk if asked to."""
+
+    interrupts: bool = False
+    n_done: int | None = None
+    ids: list = field(default_factory=list)
+
+    def note(self, message):
+        pass
+
+    warn = note
+
+    def begin(self, source, n_done):
+        self.n_done = n_done
+
+    def advance(self, rows, results):
+        self.ids += [row.id for row in rows]
+        if self.interrupts:
+            raise KeyboardInterrupt
+
+
+@pytest.fixture
+def job(tmp_path, tiny_model, examples, monkeypatch):
+    monkeypatch.setattr(source, "CHUNK_ROWS", 2)
+    with (tmp_path / "in.csv").open("w", encoding="utf-8", newline="") as file:
+        rows = ([number, examples[number % len(examples)].text] for number in range(5))
+        csv.writer(file).writerows([["id", "text"], *rows])
+    model = ModelChoice.of(tiny_model, None)
+    return Job(input=Input(path=tmp_path / "in.csv"), model=model, output=tmp_path / "out.jsonl")
+
+
+def interrupt(job):
+    with pytest.raises(KeyboardInterrupt):
+        run_extraction(job, Watcher(interrupts=True))
+    assert not job.output.exists()
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".xlsx", ".jsonl", ".parquet"])
+def test_a_resumed_run_equals_an_uninterrupted_one(job, suffix):
+    whole = replace(job, output=job.output.with_name(f"whole{suffix}"))
+    job = replace(job, output=job.output.with_suffix(suffix))
+    totals = run_extraction(whole, Watcher())
+    interrupt(job)
+
+    assert run_extraction(job, watcher := Watcher()) == totals
+    assert (watcher.n_done, watcher.ids) == (2, ["2", "3", "4"])
+    assert job.output.read_bytes() == whole.output.read_bytes()
+    assert any(row.opinions for row in read_results(job.output).rows())
+    assert len(list(job.output.parent.iterdir())) == 3
+
+
+def test_a_changed_input_is_refused_until_restarted(job):
+    interrupt(job)
+    with job.input.path.open("a") as file:
+        file.write("5,One more\n")
+    with pytest.raises(SsaError, match="out.jsonl.partial .* the input .* has changed.*--restart"):
+        run_extraction(job, Watcher())
+    assert run_extraction(replace(job, restart=True), watcher := Watcher()).n_rows == 6
+    assert watcher.n_done == 0
+
+
+def test_a_changed_model_or_threshold_is_refused_and_loses_nothing(job, tiny_model, tmp_path):
+    interrupt(job)
+    other = shutil.copytree(tiny_model, tmp_path / "other")
+    config = other / "config.cfg"
+    config.write_text(config.read_text().replace("[nlp]\n", "[nlp]\n# Retrained.\n"))
+    with pytest.raises(SsaError, match="the model has changed"):
+        run_extraction(replace(job, model=ModelChoice.of(other, None)), Watcher())
+    with pytest.raises(SsaError, match="the threshold has changed"):
+        run_extraction(replace(job, model=ModelChoice.of(tiny_model, 0.123)), Watcher())
+    run_extraction(job, watcher := Watcher())
+    assert watcher.n_done == 2
+
+
+def test_two_runs_cannot_share_an_output(job):
+    with open_journal(journal_path(job.output)):
+        with pytest.raises(SsaError, match="in use by another run"):
+            run_extraction(job, Watcher())
+        assert journal_path(job.output).exists()
+
+
+def test_a_foreign_file_is_not_taken_for_progress(job):
+    journal_path(job.output).write_text("My own notes. " * 20)
+    with pytest.raises(SsaError, match="is not a run's saved progress"):
+        run_extraction(replace(job, restart=True), Watcher())
+    assert journal_path(job.output).read_text().startswith("My own notes.")
