@@ -95,18 +95,15 @@ def evaluate(
         reading.print_repairs(joined.repairs)
         wanted = joined.sentences
 
-    def predict(lowest: float | None) -> Sequence[Sentence]:
-        found = Reading(tuple(_run_model(wanted, model, lowest)))
-        return merge_labels([("", found)], options)[0].sentences if labels else found.sentences
-
     if predictions:
         candidates = read_predictions(predictions, wanted, options)
         if curve or threshold is not None:
             _check_scored(candidates, predictions)
-        found: Sequence[Sentence] = thresholds.above(candidates, threshold or 0)
     else:
-        found = predict(threshold)
-        candidates = predict(0.0) if curve and threshold != 0 else found
+        candidates, threshold = _run_model(wanted, model, threshold, keep_all=curve)
+        if labels:
+            candidates = merge_labels([("", Reading(tuple(candidates)))], options)[0].sentences
+    found = thresholds.above(candidates, threshold or 0)
     if output:
         by_id = {record.id: record.opinions for record in found}
         records = [replace(s, opinions=by_id[s.id], roles=frozenset(ROLES)) for s in wanted]
@@ -135,10 +132,17 @@ def evaluate(
         _print_curve(points)
 
 
-def _run_model(gold: Sequence[Sentence], model: str | None, lowest: float | None) -> list[Sentence]:
+def _run_model(
+    gold: Sequence[Sentence], model: str | None, threshold: float | None, *, keep_all: bool
+) -> tuple[Sequence[Sentence], float]:
+    """The predictions and the threshold in force. `keep_all` includes opinions below it."""
     from spacy_ssa.pipeline.predictor import Predictor
 
-    return Predictor.load(model, lowest).predict([replace(s, opinions=()) for s in gold])
+    predictor = Predictor.load(model, threshold)
+    threshold = predictor.threshold
+    if keep_all:
+        predictor.pipe.threshold = 0.0
+    return predictor.predict([replace(sentence, opinions=()) for sentence in gold]), threshold
 
 
 def _check_outputs(outputs: Sequence[Path | None], inputs: Sequence[Path | None]) -> None:

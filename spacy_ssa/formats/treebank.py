@@ -75,7 +75,8 @@ def _blocks(path: Path) -> Iterator[Block]:
         comments = dict(parse_comment_line(line)) if is_comment else {}
         is_first = is_comment or re.match(r"1[\s-]", line)
         if block and (
-            (is_first and (block.words or block.problem))
+            (is_first and block.words)
+            or (is_comment and block.problem)
             or "sent_id" in comments.keys() & block.comments.keys()
         ):
             yield block
