@@ -1,0 +1,58 @@
+title: "Structured sentiment analysis"
+description: >-
+  Train and score a parser with `spacy project run all`. Choose the corpus and the config with
+  `spacy project run all . --vars.corpus opener_en --vars.config perin`. docs/training.md has the rest.
+
+vars:
+  # A name that `spacy-ssa fetch --help` lists, or several joined by "+".
+  corpus: "starter"
+  # The name of a file in configs/.
+  config: "pointer"
+  # More flags for `spacy-ssa train`, such as "--seed 1 --set vars.head=node_centric".
+  flags: ""
+  version: "0.1.0"
+
+directories: ["data", "corpus", "training", "packages"]
+
+workflows:
+  all: [fetch, convert, train, evaluate]
+
+commands:
+  - name: fetch
+    help: "Download the corpus and verify it, or copy it from SSA_DATA_DIR"
+    script:
+      - "python -m spacy_ssa fetch ${vars.corpus} --output data"
+
+  - name: convert
+    help: "Write its splits as .spacy files"
+    script:
+      - "python -m spacy_ssa convert data/${vars.corpus} corpus/${vars.corpus} --to spacy"
+    deps: ["data/${vars.corpus}"]
+    outputs: ["corpus/${vars.corpus}"]
+
+  - name: train
+    help: "Train, and keep the epoch and the threshold that are best on dev"
+    script:
+      - >-
+        python -m spacy_ssa train corpus/${vars.corpus}/train.spacy
+        --dev corpus/${vars.corpus}/dev.spacy --config configs/${vars.config}.cfg
+        --output training/${vars.corpus}/${vars.config}/model-best ${vars.flags}
+    deps: ["data/${vars.corpus}", "configs/${vars.config}.cfg"]
+    outputs: ["training/${vars.corpus}/${vars.config}/model-best"]
+
+  - name: evaluate
+    help: "Score the model on the test split, and keep its predictions"
+    script:
+      - >-
+        python -m spacy_ssa evaluate data/${vars.corpus}/test
+        --model training/${vars.corpus}/${vars.config}/model-best
+        --output training/${vars.corpus}/${vars.config}/predictions.json
+    deps: ["training/${vars.corpus}/${vars.config}/model-best"]
+
+  - name: package
+    help: "Build a wheel of the model, which pip installs and spacy.load finds"
+    script:
+      - >-
+        python -m spacy package training/${vars.corpus}/${vars.config}/model-best packages
+        --name ssa_${vars.config} --version ${vars.version} --build wheel --force
+    deps: ["training/${vars.corpus}/${vars.config}/model-best"]
