@@ -13,7 +13,7 @@ from spacy_ssa.formats.records import BAD_RECORD
 
 @dataclass(frozen=True, slots=True)
 class SharedText:
-    """`ids` are the records of `split` whose text also stands in `other`."""
+    """`ids` are the records of `split` whose text also stands in `other`, in any case or spacing."""
 
     split: str
     other: str
@@ -88,6 +88,8 @@ def _gaps(statistics: Mapping[str, Statistics]) -> Iterator[Repair]:
 
 
 def _shared(split: str, other: str, splits: Mapping[str, Sequence[Sentence]]) -> SharedText:
-    texts = {tuple(sentence.text.split()) for sentence in splits[other]} - {()}
-    ids = (sentence.id for sentence in splits[split] if tuple(sentence.text.split()) in texts)
-    return SharedText(split, other, tuple(ids))
+    def words(sentence: Sentence) -> tuple[str, ...]:
+        return tuple(sentence.text.casefold().split())
+
+    texts = set(map(words, splits[other])) - {()}
+    return SharedText(split, other, tuple(s.id for s in splits[split] if words(s) in texts))

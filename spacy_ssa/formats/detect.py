@@ -4,6 +4,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from spacy_ssa.core.errors import SsaError
 from spacy_ssa.formats.text import read_json_records, read_lines, require_file
 
 SUFFIXES = {
@@ -42,6 +43,8 @@ def detect_format(path: Path) -> str | None:
             return "dmaste" if "####" in fields[0] else "aste"
         if not lines or not lines[0].lstrip().startswith(("[", "{")):
             is_brat_folder = suffix == ".txt" and any(path.parent.glob("*.ann"))
+            if not lines and not is_brat_folder:
+                raise SsaError(f"{path} is empty. Save or export it again.")
             return "brat" if is_brat_folder else None
     records = islice(read_json_records(path), _LOOK_AHEAD)
     return next(filter(None, (_json_format(record) for _, record in records)), None)

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from unicodedata import normalize
 
 from spacy_ssa.core.errors import Repair
 from spacy_ssa.core.sentence import Reading
@@ -22,7 +23,9 @@ INTENSITIES = {
 
 def label_key(label: str) -> str:
     """What the spellings of one label share. A sign is kept, so "-1" differs from "1"."""
-    return re.sub(r"(?<=[^\W_])[\s_-]+(?=[^\W\d_])", "", label.strip().casefold())
+    return re.sub(
+        r"(?<=[^\W_])[\s_-]+(?=[^\W\d_])", "", normalize("NFKC", label).strip().casefold()
+    )
 
 
 def rename(label: str, names: Mapping[str, str]) -> str:

@@ -1,16 +1,20 @@
 """The spans and links that annotation tools export, and what their offsets count."""
 
 import re
-from bisect import bisect_left
+import unicodedata
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import product
+from itertools import combinations
 
 from spacy_ssa.core.offsets import Offsets, from_utf16, quote
+from spacy_ssa.core.tokens import words_and_marks
 from spacy_ssa.formats.options import OffsetUnit
 from spacy_ssa.formats.records import BadRecord, Log
 
 _UNIT_NAMES = {"characters": "characters", "utf16": "UTF-16 units"}
+# Characters that a tool may not have seen: browsers drop the first, and editors compose the second.
+_SKIPS = {"with CRLF as one": "(?<=\r)\n", "with accents composed": "[\u0300-\u036f]"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,31 +38,32 @@ class Link:
 
 
 @dataclass(frozen=True, slots=True)
-class Counting:
-    """One way in which a tool may have counted.
-
-    joins_crlf: A Windows line break counts as one, as it does in a browser.
-    origin: The offset of the first character, which is 1 if a byte order mark was counted.
-    """
+class _Counting:
+    """One way in which a tool may have counted. `skips` are keys of `_SKIPS`."""
 
     unit: OffsetUnit
-    joins_crlf: bool = False
-    origin: int = 0
+    skips: tuple[str, ...]
+    counts_bom: bool
 
     def to_characters(self, text: str, marks: Sequence[Mark]) -> list[Mark]:
-        seen = text.replace("\r\n", "\n") if self.joins_crlf else text
-        found = re.finditer("\r\n", text) if self.joins_crlf else ()
-        joined = [match.start() - n_before for n_before, match in enumerate(found)]
+        pattern = re.compile("|".join(_SKIPS[name] for name in self.skips) or "(?!)")
+        seen = pattern.sub("", text)
+        # Where each skipped character would stand in `seen`.
+        gaps = [match.start() - n_before for n_before, match in enumerate(pattern.finditer(text))]
 
         def convert(offset: int) -> int:
-            offset -= self.origin
+            offset -= self.counts_bom
             offset = from_utf16(seen, offset) if self.unit == "utf16" else offset
-            return offset + bisect_left(joined, offset)
+            return offset + bisect_right(gaps, offset)
 
         return [
             replace(mark, offsets=tuple((convert(a), convert(b)) for a, b in mark.offsets))
             for mark in marks
         ]
+
+    def __str__(self) -> str:
+        bom = ("from the byte order mark",) if self.counts_bom else ()
+        return ", ".join((_UNIT_NAMES[self.unit], *self.skips, *bom))
 
 
 def in_characters(
@@ -76,30 +81,28 @@ def in_characters(
     chosen: The unit that the user gave, if any.
     usual: The tool's own unit.
     """
+    if marks and not text.strip():
+        raise BadRecord("it has spans, but its text is empty")
     astral = re.search("[\U00010000-\U0010ffff]", text)
     units = dict.fromkeys((chosen,) if chosen else (usual, "characters", "utf16"))
+    skips = [name for name, pattern in _SKIPS.items() if re.search(pattern, text)]
     ways = [
-        Counting(unit, joins_crlf, origin)
-        for origin, joins_crlf, unit in product(
-            (0, 1) if has_bom else (0,),
-            (False, True) if "\r\n" in text else (False,),
-            units if astral else ("characters",),
-        )
+        _Counting(unit, some, counts_bom)
+        for counts_bom in ((False, True) if has_bom else (False,))
+        for n_skips in range(len(skips) + 1)
+        for some in combinations(skips, n_skips)
+        for unit in (units if astral else ("characters",))
     ]
     for way in ways:
         converted = way.to_characters(text, marks)
         if any(_misquoted(text, converted)):
             continue
         if way != ways[0]:
-            log.note("recounted offsets to fit their quotes", _describe(way))
+            log.note("recounted offsets to fit their quotes", str(way))
+        unquoted = [mark for mark in converted if not mark.quote]
         if astral and not chosen:
-            after = [m for m in marks if any(end > astral.start() for _, end in m.offsets)]
-            if after and not any(mark.quote for mark in after):
-                log.note(
-                    f"took offsets after an emoji as {_UNIT_NAMES[way.unit]}",
-                    f'one selects "{quote(text, converted[marks.index(after[0])].offsets)}"; '
-                    "if that is wrong, give --offsets",
-                )
+            _note_guess(text, unquoted, astral.start(), way, log)
+        _note_cut_words(text, unquoted, log)
         return converted
     mark = next(_misquoted(text, ways[0].to_characters(text, marks)))
     raise BadRecord(
@@ -110,14 +113,26 @@ def in_characters(
 def _misquoted(text: str, marks: Sequence[Mark]) -> Iterator[Mark]:
     def words(phrase: str) -> list[str]:
         # Label Studio quotes a line break as a backslash and an n.
-        return phrase.replace("\\n", " ").split()
+        return unicodedata.normalize("NFC", phrase).replace("\\n", " ").split()
 
     return (m for m in marks if m.quote and words(m.quote) != words(quote(text, m.offsets)))
 
 
-def _describe(way: Counting) -> str:
-    return (
-        _UNIT_NAMES[way.unit]
-        + (", with CRLF as one" if way.joins_crlf else "")
-        + (", from the byte order mark" if way.origin else "")
+def _note_guess(text: str, marks: Sequence[Mark], emoji: int, way: _Counting, log: Log) -> None:
+    if mark := next((m for m in marks if any(end > emoji for _, end in m.offsets)), None):
+        log.note(
+            f"took offsets after an emoji as {way}",
+            f'one selects "{quote(text, mark.offsets):.60}"; if that is wrong, give --offsets',
+        )
+
+
+def _note_cut_words(text: str, marks: Sequence[Mark], log: Log) -> None:
+    """Without a quote, this is the only sign that a text was changed after it was labelled."""
+    inside = (
+        {i for start, end in words_and_marks(text) for i in range(start + 1, end)}
+        if marks
+        else set()
     )
+    for mark in marks:
+        if any(inside.intersection(fragment) for fragment in mark.offsets):
+            log.note("kept a span that cuts a word", f'"{quote(text, mark.offsets):.60}"')

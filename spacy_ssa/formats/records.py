@@ -39,7 +39,7 @@ class Log:
     _noted: set[str] = field(default_factory=set)
 
     def note(self, kind: str, detail: str = "") -> None:
-        self.repairs.append(Repair(self.file, self.record, kind, detail))
+        self.repairs.append(Repair(self.file, self.record, _encodable(kind), _encodable(detail)))
 
     def note_once(self, kind: str, detail: str = "") -> None:
         """Note something that holds for the whole file, at its first case."""
@@ -58,8 +58,11 @@ class Log:
         """A record's id as text, which from here on is part of the place."""
         if record_id is None or record_id == "":
             return default
-        self.record += f" (id {record_id})"
-        return str(record_id)
+        if isinstance(record_id, float) and record_id.is_integer():
+            record_id = int(record_id)  # As a data frame writes it.
+        name = _encodable(str(record_id))
+        self.record += f" (id {name})"
+        return name
 
 
 def read_records(
@@ -113,12 +116,16 @@ def optional(record: Any, key: str, kind: type[T]) -> T | None:
 
 def repair_sentence(sentence: Sentence, log: Log) -> Sentence:
     """Make every phrase sorted, trimmed, inside the text and on the record's own tokens."""
-    text, n_broken = re.subn("[\ud800-\udfff]", "\ufffd", sentence.text)
-    if n_broken:
+    if (text := _encodable(sentence.text)) != sentence.text:
         log.note("replaced half of an emoji with U+FFFD")
         sentence = replace(sentence, text=text)
     opinions = (_repair_opinion(opinion, sentence, log) for opinion in sentence.opinions)
     return replace(sentence, opinions=tuple(filter(None, opinions)))
+
+
+def _encodable(text: str) -> str:
+    """JSON can hold half of a surrogate pair, which UTF-8 cannot."""
+    return re.sub("[\ud800-\udfff]", "\ufffd", text)
 
 
 def _repair_opinion(opinion: Opinion, sentence: Sentence, log: Log) -> Opinion | None:
@@ -135,7 +142,8 @@ def _repair_opinion(opinion: Opinion, sentence: Sentence, log: Log) -> Opinion |
         words = quote(sentence.text, opinion.expression)
         log.note("dropped an opinion with no polarity", f'"{words}"')
         return None
-    return opinion
+    intensity = opinion.intensity and _encodable(opinion.intensity)
+    return replace(opinion, polarity=_encodable(opinion.polarity), intensity=intensity)
 
 
 def _repair_phrase(offsets: Offsets, role: Role, sentence: Sentence, log: Log) -> Offsets:

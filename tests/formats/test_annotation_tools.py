@@ -196,6 +196,24 @@ def test_a_span_is_never_found_by_searching(tool, tmp_path):
         read_counted(tool, tmp_path, "Oh, ", lambda text: 1)
 
 
+@quoting_tools
+def test_offsets_survive_decomposing_the_text(tool, tmp_path):
+    spans = [("Target", 0, 4, "Café"), ("Positive", 10, 16, "génial")]
+    path = tool(tmp_path, "Cafe\u0301 tre\u0300s ge\u0301nial", spans, [(0, 1, "")])
+    assert found(read_annotations(path)) == [("", "ge\u0301nial", "Cafe\u0301", "Positive")]
+
+
+@every_tool
+def test_spans_on_an_empty_text_are_refused(tool, tmp_path):
+    with pytest.raises(SsaError, match="it has spans, but its text is empty"):
+        read(tool, tmp_path, [("Positive", LOVE)], text="")
+
+
+def test_an_unquoted_span_that_cuts_a_word_is_reported(tmp_path):
+    (repair,) = read(doccano, tmp_path, [("Positive", (3, 6))]).repairs
+    assert (repair.kind, repair.detail) == ("kept a span that cuts a word", '"lov"')
+
+
 def test_doccano_counts_utf16_with_a_warning_unless_told(tmp_path):
     usual = read_counted(doccano, tmp_path, "😍\r\n", utf16)
     told = read_counted(doccano, tmp_path, "😍\r\n", len, offsets="characters")

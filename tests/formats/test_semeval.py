@@ -56,6 +56,13 @@ def test_incomplete_opinions_are_dropped_unless_nothing_may_be_repaired(tmp_path
     assert (empty.expression, unlabelled.polarity, unlabelled.target) == ((), "none", ((7, 12),))
 
 
+def test_half_an_emoji_is_replaced_wherever_it_stands(tmp_path):
+    half = "\ud83d"
+    record = {"sent_id": half, "text": f"Lovely{half}", "opinions": [opinion(polarity=half)]}
+    _, sentence = read(tmp_path, more=[record], tokenized=False).sentences
+    assert (sentence.id, sentence.text[-1], sentence.opinions[0].polarity) == ("\ufffd",) * 3
+
+
 def test_spellings_are_merged_and_a_users_labels_kept(tmp_path):
     labels = [
         "POS",
