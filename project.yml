@@ -16,6 +16,7 @@ directories: ["data", "corpus", "training", "packages"]
 
 workflows:
   all: [fetch, convert, train, evaluate]
+  bundle: [mix-english, train-english, pack-english]
 
 commands:
   - name: fetch
@@ -56,3 +57,27 @@ commands:
         python -m spacy package training/${vars.corpus}/${vars.config}/model-best packages
         --name ssa_${vars.config} --version ${vars.version} --build wheel --force
     deps: ["training/${vars.corpus}/${vars.config}/model-best"]
+
+  - name: mix-english
+    help: "Fetch the bundled models' corpora, and make one training set that looks like raw text"
+    script:
+      - "python -m spacy_ssa fetch dmaste --output data"
+      - "python -m spacy_ssa fetch opener_en --output data"
+      - "python -m spacy_ssa fetch starter --output data"
+      - "python -m spacy_ssa.training.english mix data corpus/english"
+
+  - name: train-english
+    help: "Train both bundled models"
+    script:
+      - >-
+        python -m spacy_ssa train corpus/english/train.spacy --dev corpus/english/dev.spacy
+        --config configs/bundled_perin.cfg --output training/english/bundled_perin/model-best
+      - >-
+        python -m spacy_ssa train corpus/english/train.spacy --dev corpus/english/dev.spacy
+        --config configs/bundled_pointer.cfg --output training/english/bundled_pointer/model-best
+
+  - name: pack-english
+    help: "Put their adapters and parsers into the package"
+    script:
+      - "python -m spacy_ssa.training.english pack training/english/bundled_perin/model-best en_perin"
+      - "python -m spacy_ssa.training.english pack training/english/bundled_pointer/model-best en_pointer"

@@ -75,6 +75,8 @@ class Wordpieces:
             if not word.isascii():
                 word = unicodedata.normalize("NFC", word).translate(_PLAIN)
                 word = word.encode(errors="replace").decode()  # Lone surrogates.
+            # Corpora that write "did n't" get the pieces of "didn't".
+            space = space and sentence.words[index + 1 : index + 2] != ("n't",)
             parts.append(word + " " * space)
             owners += [index] * len(word) + [None] * space
         pieces = self._tokenizer.encode("".join(parts).rstrip(), add_special_tokens=False)

@@ -1,0 +1,67 @@
+"""The steps of the `bundle` workflow, which makes the English models inside the package."""
+
+import random
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import typer
+
+from spacy_ssa.core.offsets import shift
+from spacy_ssa.core.sentence import Sentence
+from spacy_ssa.pipeline.annotations import read_annotations, write_annotations
+from spacy_ssa.pipeline.bundled import FOLDER, write_bundle
+from spacy_ssa.pipeline.predictor import Predictor
+from spacy_ssa.training.rawtext import as_typed, without_determiners
+
+N_RUN_ONS = 100
+
+app = typer.Typer()
+
+
+@app.command()
+def mix(data: Path, output: Path) -> None:
+    """Write train.spacy and dev.spacy from the fetched corpora in DATA."""
+    for split in ("train", "dev"):
+        dmaste, opener, starter = (
+            read_annotations(data / name / split).sentences
+            for name in ("dmaste", "opener_en", "starter")
+        )
+        records = [*map(as_typed, (*dmaste, *opener)), *starter]
+        if split == "train":
+            # The two corpora that label holders count twice, the second time in another form.
+            records += [*opener, *map(_unstopped, starter), *_run_ons(starter)]
+        records = [replace(without_determiners(r), id=str(n)) for n, r in enumerate(records)]
+        write_annotations(records, output / f"{split}.spacy", lang="en")
+
+
+@app.command()
+def pack(model: Path, name: str) -> None:
+    """Put what MODEL has learned into the package, under NAME."""
+    predictor = Predictor.load(model)
+    network, folder = predictor.pipe.network, FOLDER / name
+    write_bundle(network, folder, lang=predictor.lang, threshold=predictor.threshold)
+
+
+def _unstopped(record: Sentence) -> Sentence:
+    ends = [
+        o.phrase(role)[-1][1] for o in record.opinions for role in record.roles if o.phrase(role)
+    ]
+    text = record.text.rstrip(".!")
+    return replace(record, text=text) if len(text) >= max(ends, default=0) else record
+
+
+def _run_ons(records: Sequence[Sentence]) -> Iterator[Sentence]:
+    """Facts and then an opinion with no full stop between, as in dictated or pasted text."""
+    draw = random.Random(0)
+    facts = [_unstopped(record).text for record in records if not record.opinions]
+    for record in draw.sample([record for record in records if record.opinions], N_RUN_ONS):
+        before = " ".join(draw.sample(facts, draw.randint(1, 4))) + " "
+        move = partial(shift, by=len(before))
+        opinions = tuple(opinion.map_phrases(move) for opinion in record.opinions)
+        yield replace(record, text=before + record.text, opinions=opinions)
+
+
+if __name__ == "__main__":
+    app()
