@@ -56,8 +56,8 @@ class PointerParser(Parser):
             queries = self.decoder.follow(memory, walks)
             pointing = self.decoder.point(memory, queries, walks.focus, walks.last_head)
             if any(not sentence.roles.issuperset(ARGUMENTS) for sentence in gold):
-                shares = self._labelled_shares(memory, queries, walks, gold)
-                pointing = (pointing + shares.log()).log_softmax(-1)
+                is_unlabelled = self._is_unlabelled(memory, queries, walks, gold)
+                pointing = pointing.masked_fill(is_unlabelled, -torch.inf).log_softmax(-1)
             choice = walks.choice[..., None]
             labelling = self.decoder.label(memory, queries, walks.focus, choice)[:, :, 0]
             transitions = pointing.gather(-1, choice)[walks.is_step].sum()
@@ -109,22 +109,22 @@ class PointerParser(Parser):
         return walks, torch.tensor(padded, device=device)
 
     @torch.no_grad()
-    def _labelled_shares(
+    def _is_unlabelled(
         self, memory: Memory, queries: Tensor, walks: Walks, gold: Sequence[TokenSentence]
     ) -> Tensor:
-        """For each transition, the chance that its arc is of a role that the sentence labels.
+        """The transitions whose arcs the labeller gives a role that the sentence does not label.
 
-        Only that share competes with the gold transition. So where holders were not labelled, an
-        arc that the labeller takes for a holder's is neither taught nor punished.
+        They do not compete with the gold transition, so they are neither taught nor punished.
 
         RETURNS: (batch, n_steps, n_tokens + 1)
         """
-        roles = [{part.role for part in relations(label)} for label in self.labels.arcs] or [set()]
-        is_silent = [[own.isdisjoint(sentence.roles) for own in roles] for sentence in gold]
+        roles = [{part.role for part in relations(label)} for label in self.labels.arcs]
+        is_silent = torch.tensor(
+            [[own.isdisjoint(s.roles) for own in roles] or [False] for s in gold],
+            device=queries.device,
+        )
         heads = torch.arange(memory.is_position.shape[1], device=queries.device)
-        chances = self.decoder.label(
-            memory, queries, walks.focus, heads.expand(*walks.focus.shape, -1)
-        ).exp()
-        silent = (chances * chances.new_tensor(is_silent)[:, None, None]).sum(-1)
-        certain = torch.stack([walks.focus, walks.choice], dim=-1)
-        return (1 - silent).clamp(min=1e-6).scatter_(-1, certain, 1.0)
+        heads = heads.expand(*walks.focus.shape, -1)
+        classes = self.decoder.label(memory, queries, walks.focus, heads).argmax(-1)
+        is_unlabelled = is_silent.gather(1, classes.flatten(1)).view_as(classes)
+        return is_unlabelled.scatter_(-1, torch.stack([walks.focus, walks.choice], dim=-1), False)
