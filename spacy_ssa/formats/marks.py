@@ -84,14 +84,16 @@ def in_characters(
     if marks and not text.strip():
         raise BadRecord("it has spans, but its text is empty")
     astral = re.search("[\U00010000-\U0010ffff]", text)
-    units = dict.fromkeys((chosen,) if chosen else (usual, "characters", "utf16"))
+    units: tuple[OffsetUnit, ...] = ("characters",)
+    if astral:
+        units = (chosen,) if chosen else (usual, "utf16" if usual == "characters" else "characters")
     skips = [name for name, pattern in _SKIPS.items() if re.search(pattern, text)]
     ways = [
         _Counting(unit, some, counts_bom)
         for counts_bom in ((False, True) if has_bom else (False,))
         for n_skips in range(len(skips) + 1)
         for some in combinations(skips, n_skips)
-        for unit in (units if astral else ("characters",))
+        for unit in units
     ]
     for way in ways:
         converted = way.to_characters(text, marks)
