@@ -13,7 +13,7 @@ from spacy_ssa.formats.records import BAD_RECORD
 
 @dataclass(frozen=True, slots=True)
 class SharedText:
-    """`ids` are the records of `split` whose text also stands in `other`, in any case or spacing."""
+    """`ids` are the records of `split` whose text is also in `other`, in any case or spacing."""
 
     split: str
     other: str
