@@ -48,12 +48,13 @@ class Watcher(Protocol):
 
 def run_extraction(job: Job, watcher: Watcher) -> Totals:
     """All that can be checked is checked before the model loads. Outputs appear at the end."""
-    report_path = job.report and job.report.path
+    report_path = job.report.path if job.report else None
     if job.output:
         require_results_suffix(job.output)
     if job.report:
         job.report.check()
-    check_outputs([job.output, report_path], [job.input.path, job.report and job.report.categories])
+    categories = job.report.categories if job.report else None
+    check_outputs([job.output, report_path], [job.input.path, categories])
     saved = job.output or report_path
     with (
         open_source(job.input) as source,

@@ -18,7 +18,6 @@ from spacy_ssa.core.opinion import Opinion
 VERSION = "1"  # Also stands for the size of chunks, by whose number a run resumes.
 _SETUP = """
 PRAGMA locking_mode = EXCLUSIVE;
-PRAGMA journal_mode = TRUNCATE;
 BEGIN EXCLUSIVE;
 CREATE TABLE IF NOT EXISTS settings (name TEXT PRIMARY KEY, value TEXT);
 CREATE TABLE IF NOT EXISTS chunks (number INTEGER PRIMARY KEY, found TEXT);

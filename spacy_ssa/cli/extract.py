@@ -133,7 +133,7 @@ def extract(
         ),
         model=ModelChoice.of(model, threshold),
         output=output,
-        report=report and Report(path=report, title=heading, categories=categories),
+        report=Report(path=report, title=heading, categories=categories) if report else None,
         workers=workers,
         restart=restart,
     )

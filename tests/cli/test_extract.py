@@ -101,15 +101,15 @@ def test_saved_results_give_the_same_report(reviews, tiny_model, tmp_path, suffi
 
 def test_a_report_takes_a_higher_threshold_and_refuses_a_lower(reviews, tiny_model, tmp_path):
     saved, direct, rebuilt = (tmp_path / name for name in ("a.csv", "1.html", "2.html"))
-    run("extract", reviews, "--model", tiny_model, "-o", saved, "--threshold", 0.2)
+    run("extract", reviews, "--model", tiny_model, "-o", saved, "--threshold", 0.05)
     lines = run("extract", reviews, "--model", tiny_model, "-o", "-").stdout.splitlines()
     best = max(opinion["score"] for line in lines for opinion in json.loads(line)["opinions"])
     high = ("--threshold", best, "--title", "Stays")
     run("extract", reviews, "--model", tiny_model, "--report", direct, *high)
     run("report", saved, "-o", rebuilt, *high)
     assert rebuilt.read_bytes() == direct.read_bytes()
-    with pytest.raises(SsaError, match="only opinions that score 0.2 or more"):
-        run("report", saved, "-o", rebuilt, "--threshold", 0.1)
+    with pytest.raises(SsaError, match="only opinions that score 0.05 or more"):
+        run("report", saved, "-o", rebuilt, "--threshold", 0.01)
 
 
 def test_a_killed_run_of_two_workers_resumes_to_the_same_output(tmp_path, tiny_model, texts):
