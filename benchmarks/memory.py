@@ -8,9 +8,11 @@ vocabulary would grow for ever if nothing freed it.
 
 import argparse
 import random
+import re
 import subprocess
 import sys
 import time
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import cycle, islice
@@ -21,7 +23,7 @@ from spacy_ssa.formats.tables.files import write_table
 from spacy_ssa.pipeline.annotations import read_annotations
 
 STARTER = Path(__file__).parents[1] / "assets" / "starter" / "train"
-POLL_SECONDS = 0.2
+POLL_SECONDS = 0.5
 
 
 def write_input(path: Path, n_rows: int) -> None:
@@ -35,22 +37,29 @@ def write_input(path: Path, n_rows: int) -> None:
     write_table(path, ["id", "text"], rows)
 
 
-def resident_sizes(root: int) -> list[int]:
-    """The resident bytes of a process and of its children. Shared pages count in each."""
-    sizes = []
-    for status in Path("/proc").glob("[0-9]*/status"):
+def read_fields(path: Path) -> dict[str, int]:
+    """The numbers in a file of /proc."""
+    pairs = re.findall(r"^(\w+):\s+(\d+)", path.read_text(), re.MULTILINE)
+    return {name: int(number) for name, number in pairs}
+
+
+def usage(root: int) -> Counter[str]:
+    """The bytes of a process and its children. Pss counts a shared page once, and Rss in each."""
+    total: Counter[str] = Counter()
+    for folder in Path("/proc").glob("[0-9]*"):
         with suppress(OSError, KeyError):  # The process has ended.
-            fields = dict(line.split(":", 1) for line in status.read_text().splitlines())
-            if root in (int(fields["Pid"]), int(fields["PPid"])):
-                sizes.append(int(fields["VmRSS"].split()[0]) * 1024)
-    return sizes
+            status = read_fields(folder / "status")
+            if root in (status["Pid"], status["PPid"]):
+                memory = read_fields(folder / "smaps_rollup")
+                total.update({kind: memory[kind] * 1024 for kind in ("Pss", "Rss")})
+    return total
 
 
-def peak_sizes(command: list[str]) -> list[int]:
-    peak: list[int] = []
+def peak_usage(command: list[str]) -> Counter[str]:
+    peak: Counter[str] = Counter()
     with subprocess.Popen(command) as process:
         while process.poll() is None:
-            peak = max(peak, resident_sizes(process.pid), key=sum)
+            peak |= usage(process.pid)
             time.sleep(POLL_SECONDS)
     if process.returncode:
         sys.exit(f"extract failed with status {process.returncode}.")
@@ -72,11 +81,12 @@ def main() -> None:
             write_input(source, n_rows)
             command = [sys.executable, "-m", "spacy_ssa", "extract", str(source), "-o", output]
             start = time.monotonic()
-            peak = peak_sizes([*command, *flags])
-        totals.append(sum(peak))
-        each = " + ".join(f"{size / 1e6:,.0f}" for size in peak)
-        seconds = time.monotonic() - start
-        print(f"{n_rows:,} rows: {totals[-1] / 1e6:,.0f} MB ({each}) in {seconds:,.0f} s")
+            peak = peak_usage([*command, *flags])
+        totals.append(peak["Pss"])
+        print(
+            f"{n_rows:,} rows in {time.monotonic() - start:,.0f} s: {peak['Pss'] / 1e6:,.0f} MB "
+            f"(PSS), or {peak['Rss'] / 1e6:,.0f} MB with shared pages counted in each process (RSS)"
+        )
     print(f"Change in peak memory: {totals[1] / totals[0] - 1:+.1%}")
 
 
