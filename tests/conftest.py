@@ -1,9 +1,30 @@
 import os
+import re
+import string
 from pathlib import Path
 
 import pytest
 
+from spacy_ssa.core.opinion import Opinion
+from spacy_ssa.core.sentence import Sentence
+
 ROOT = Path(__file__).parents[1]
+
+# Each text with its (holder, expression, target, polarity). A "…" parts two fragments.
+ANNOTATED = {
+    "I loved the room, but the staff were rude.": [
+        ("I", "loved", "the room", "Positive"),
+        ("", "rude", "the staff", "Negative"),
+    ],
+    "The zip is awful.": [("", "awful", "The zip", "Negative")],
+    "We liked the tour a lot.": [("We", "liked…a lot", "the tour", "Positive")],
+    "The pool and the garden were spotless.": [
+        ("", "spotless", "The pool", "Positive"),
+        ("", "spotless", "the garden", "Positive"),
+    ],
+    "Not worth it!": [("", "Not worth it", "", "Negative")],
+    "The train leaves at nine.": [],
+}
 
 
 @pytest.fixture(scope="session")
@@ -13,3 +34,90 @@ def shared_data():
     if not (folder / "sources.json").exists():
         pytest.skip("the public corpora are absent: set SSA_DATA_DIR to their folder")
     return folder
+
+
+@pytest.fixture(scope="session")
+def examples():
+    def find(text, phrase):
+        return tuple(re.search(rf"\b{part}\b", text).span() for part in phrase.split("…") if part)
+
+    return [
+        Sentence(
+            id=str(number),
+            text=text,
+            opinions=tuple(
+                Opinion(
+                    holder=find(text, holder),
+                    expression=find(text, expression),
+                    target=find(text, target),
+                    polarity=polarity,
+                )
+                for holder, expression, target, polarity in opinions
+            ),
+        )
+        for number, (text, opinions) in enumerate(ANNOTATED.items())
+    ]
+
+
+@pytest.fixture(scope="session")
+def tiny_encoder(tmp_path_factory):
+    """The folder of a real BERT that is small and random. It holds 62 wordpieces at once."""
+    import torch
+    from transformers import BertConfig, BertModel, BertTokenizer
+
+    words = sorted(set(re.findall(r"\w\w+", " ".join(ANNOTATED).lower())))
+    letters = string.ascii_lowercase + string.digits
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *words, *letters, *string.punctuation]
+    pieces += [f"##{letter}" for letter in letters]
+    config = BertConfig(
+        vocab_size=len(pieces),
+        hidden_size=32,
+        num_hidden_layers=2,
+        num_attention_heads=2,
+        intermediate_size=64,
+        max_position_embeddings=64,
+    )
+    folder = tmp_path_factory.mktemp("encoder")
+    torch.manual_seed(0)
+    BertModel(config).save_pretrained(folder)
+    vocab = {piece: number for number, piece in enumerate(pieces)}
+    BertTokenizer(vocab=vocab, model_max_length=64).save_pretrained(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def memorise(examples, tiny_encoder):
+    """Trains a pipe of a family on the examples, at the end of a blank or a given pipeline."""
+    import spacy
+    from thinc.api import Adam
+
+    from spacy_ssa.pipeline.factories import FACTORIES
+    from spacy_ssa.training.corpus import to_examples
+
+    def train(family, *, nlp=None, steps=90, **model):
+        spacy.util.fix_random_seed(0)
+        nlp = nlp or spacy.blank("en")
+        model.setdefault("tok2vec", {"name": str(tiny_encoder)})
+        nlp.add_pipe(FACTORIES[family], config={"pretrained": None, "model": model})
+        batch = to_examples(examples, nlp, "opinions")
+        nlp.initialize(lambda: batch)
+        optimizer = Adam(3e-3)
+        for _ in range(steps):
+            nlp.update(batch, sgd=optimizer)
+        return nlp
+
+    return train
+
+
+@pytest.fixture(scope="session")
+def tiny_models(memorise, tmp_path_factory):
+    """For each family, the folder of a small pipeline that knows the examples by heart."""
+    folder = tmp_path_factory.mktemp("models")
+    for family in ("pointer", "perin"):
+        memorise(family).to_disk(folder / family)
+    return {family: folder / family for family in ("pointer", "perin")}
+
+
+@pytest.fixture(scope="session")
+def tiny_model(tiny_models):
+    return tiny_models["perin"]
