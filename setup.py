@@ -3,12 +3,12 @@ from pathlib import Path
 from setuptools import find_packages, setup
 
 ONNX = ["onnx>=1.17", "onnxruntime>=1.20", "onnxscript>=0.5"]
-SPARK = ["pyspark>=3.5"]
+# PySpark refuses to run `mapInArrow` without pandas.
+SPARK = ["pandas", "pyspark>=3.5"]
 DEV = [
     "hypothesis",
     "import-linter",
     "mypy",
-    "pandas",
     "playwright",
     "polars",
     "pytest",
@@ -58,6 +58,7 @@ setup(
         "charset-normalizer>=3.3",
         "conllu>=5",
         "jinja2>=3.1",
+        "markupsafe>=2",
         "numpy>=1.26",
         "pooch>=1.8",
         "pyarrow>=15",

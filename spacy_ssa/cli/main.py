@@ -2,7 +2,6 @@
 
 import sys
 from importlib import import_module
-from importlib.util import find_spec
 
 import typer
 
@@ -28,8 +27,7 @@ app = typer.Typer(
 )
 app.callback()(lambda: None)
 for name in COMMANDS:
-    if find_spec(f"spacy_ssa.cli.{name}"):
-        app.command(name)(getattr(import_module(f"spacy_ssa.cli.{name}"), name))
+    app.command(name)(getattr(import_module(f"spacy_ssa.cli.{name}"), name))
 
 
 def main() -> None:

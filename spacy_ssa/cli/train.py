@@ -20,7 +20,7 @@ _COLUMNS = ("SF1", "NSF1", "Holder", "Target", "Expression", "Targeted", "UF1", 
 
 def train(
     data: Annotated[
-        Path, typer.Argument(help="Annotations: a file or folder in any known format.")
+        Path, typer.Argument(help="Annotations in any known format, or a folder of splits.")
     ],
     output: Annotated[Path, typer.Option("--output", "-o", help="The pipeline folder to write.")],
     dev: Annotated[
@@ -61,11 +61,18 @@ def train(
     ignore_holders: reading.IgnoreHolders = False,
 ) -> None:
     """Train a model on your own annotations. After a kill, the same command goes on."""
-    from spacy_ssa.pipeline.annotations import read_annotations
+    from spacy_ssa.pipeline.conversion import sources_in
 
     overrides = _overrides(settings or (), epochs, seed)
     options = reading.read_options(labels, offsets, tokenized, ignore_holders)
-    readings = [read_annotations(path, format, options) for path in (data, dev) if path]
+    given = {source.split or "train": source for source in sources_in(data)}
+    if dev:
+        given.pop("dev", None)
+        given |= {"dev": source for source in sources_in(dev) if source.split in (None, "dev")}
+    if "train" not in given or (dev and "dev" not in given):
+        raise SsaError(f"{dev or data} lacks the split that is needed. Give the file itself.")
+    sources = [given[split] for split in ("train", "dev") if split in given]
+    readings = [source.read(format, options) for source in sources]
     reading.print_repairs(repair for own in readings for repair in own.repairs)
 
     from spacy_ssa.pipeline.docbin import language_of
@@ -73,13 +80,13 @@ def train(
     from spacy_ssa.training.recipe import Recipe
     from spacy_ssa.training.splitting import split_by_document
 
-    if lang is None and data.suffix == ".spacy" and (stored := language_of(data)) != "xx":
-        lang = stored
+    known = language_of(sources[0].path) if sources[0].path.suffix == ".spacy" else sources[0].lang
+    lang = lang or (None if known == "xx" else known)
     recipe = Recipe(
         model=model, encoder=encoder, config=config, parser=parser, lang=lang, settings=overrides
     )
     splits = [own.sentences for own in readings]
-    own, held_out = splits if dev else split_by_document(splits[0], seed or 0)
+    own, held_out = splits if len(splits) == 2 else split_by_document(splits[0], seed or 0)
     typer.echo(f"Training on {_size(own)}, and scoring on {_size(held_out)}.")
     run = Run(recipe, own, held_out, output, restart=restart)
     reading.print_repairs(run.repairs(str(data)))

@@ -35,7 +35,7 @@ class Opinion:
         )
 
     def to_dict(self, text: str) -> dict[str, Any]:
-        phrases = {
+        phrases: dict[str, Any] = {
             role: {"text": quote(text, offsets), "offsets": [list(pair) for pair in offsets]}
             if (offsets := self.phrase(role))
             else None

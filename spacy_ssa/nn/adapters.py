@@ -13,10 +13,15 @@ class Adapters(nn.Module):
     def __init__(self, model: nn.Module, rank: int) -> None:
         super().__init__()
         self.down, self.up = nn.ParameterDict(), nn.ParameterDict()
+        self._hooks = []
         for key, layer in _linear_layers(model).items():
             self.down[key] = torch.randn(rank, layer.in_features) / layer.in_features**0.5
             self.up[key] = torch.zeros(layer.out_features, rank)
-            layer.register_forward_hook(partial(self._adapt, key))
+            self._hooks.append(layer.register_forward_hook(partial(self._adapt, key)))
+
+    def detach(self) -> None:
+        for hook in self._hooks:
+            hook.remove()
 
     def _adapt(self, key: str, _: nn.Module, inputs: tuple[Tensor], output: Tensor) -> Tensor:
         low = inputs[0].flatten(0, -2) @ self.down[key].mT

@@ -11,7 +11,7 @@ import torch
 from torch import Tensor, nn
 
 from spacy_ssa.core.indexed import Words
-from spacy_ssa.nn.adapters import Adapters
+from spacy_ssa.nn.adapters import Adapters, merge_adapters
 from spacy_ssa.nn.batching import length_batches
 from spacy_ssa.nn.encoder import Encoder
 from spacy_ssa.nn.hub import empty_transformer, load_transformer
@@ -44,9 +44,9 @@ class PieceEncoder(Encoder):
 
     pieces: Wordpieces
 
-    def __init__(self, settings: TransformerSettings) -> None:
+    def __init__(self, *, mixes: bool, pooling: Literal["mean", "learned"]) -> None:
         super().__init__()
-        self.settings = settings
+        self.mixes, self.pooling = mixes, pooling
         self.shape: dict[str, Any] = {}
 
     @property
@@ -66,15 +66,13 @@ class PieceEncoder(Encoder):
 
     def _add_pooling(self, shape: Mapping[str, Any]) -> None:
         self.shape = dict(shape)
-        mixes, learns = self.settings.layer == "mix", self.settings.pooling == "learned"
-        self.mix = LayerMix(shape["num_hidden_layers"] + 1, self.width) if mixes else nn.Identity()
-        self.pool = LearnedPooling(self.width) if learns else MeanPooling()
+        n_layers = shape["num_hidden_layers"] + 1
+        self.mix = LayerMix(n_layers, self.width) if self.mixes else nn.Identity()
+        self.pool = LearnedPooling(self.width) if self.pooling == "learned" else MeanPooling()
 
     @abstractmethod
-    def run_padded(self, ids: Tensor, is_piece: Tensor) -> Tensor:
-        """ids, is_piece: (n_windows, n_pieces)
-        RETURNS: (n_windows, n_pieces, width), with an n_layers axis before width for a mix.
-        """
+    def states(self, windows: Sequence[Window]) -> list[Tensor]:
+        """RETURNS: For each window (n_pieces, width), or for a mix (n_pieces, n_layers, width)."""
 
     def forward(self, sentences: Sequence[Words]) -> Tensor:
         links = self.pieces.align(sentences)
@@ -87,22 +85,13 @@ class PieceEncoder(Encoder):
         vectors: Tensor = self.pool(linked, numbers * n_tokens + words, len(sentences) * n_tokens)
         return vectors.view(len(sentences), n_tokens, self.width)
 
-    def states(self, windows: Sequence[Window]) -> list[Tensor]:
-        """Each window's vectors, without padding."""
-        found: dict[int, Tensor] = {}
-        filler = self.shape.get("pad_token_id") or 0
-        for batch in length_batches([len(window) for window in windows], BATCH_PIECES):
-            lengths = [len(windows[i]) for i in batch]
-            n_pieces = max(lengths)
-            ids = [(*windows[i], *[filler] * (n_pieces - len(windows[i]))) for i in batch]
-            is_piece = torch.arange(n_pieces) < torch.tensor(lengths)[:, None]
-            states = self.run_padded(torch.tensor(ids), is_piece)
-            found.update(zip(batch, states[is_piece].split(lengths), strict=True))
-        return [found[i] for i in range(len(windows))]
-
 
 class TransformerEncoder(PieceEncoder):
     """Its embeddings never learn: they are most of a small model, and a corpus touches few."""
+
+    def __init__(self, settings: TransformerSettings) -> None:
+        super().__init__(mixes=settings.layer == "mix", pooling=settings.pooling)
+        self.settings = settings
 
     def prepare(self, sentences: Sequence[Words]) -> None:
         layer = self.settings.layer
@@ -127,16 +116,17 @@ class TransformerEncoder(PieceEncoder):
         self._cache: dict[Window, Tensor] | None = None
         self._cached_bytes = 0
 
-    def run_padded(self, ids: Tensor, is_piece: Tensor) -> Tensor:
-        mixes, device = self.settings.layer == "mix", next(self.model.parameters()).device
-        halves = self.model.training and device.type == "cpu" and _has_bfloat16()
-        with torch.autocast("cpu", torch.bfloat16, enabled=halves):
-            output = self.model(
-                input_ids=ids.to(device),
-                attention_mask=is_piece.to(device),
-                output_hidden_states=mixes,
-            )
-        return torch.stack(output.hidden_states, dim=2) if mixes else output.last_hidden_state
+    def merge_adapters(self) -> None:
+        """Fold the adapters into the transformer, which gives the same vectors sooner."""
+        if self.adapters is not None:
+            merge_adapters(self.model, self.adapters.state_dict())
+            self.adapters.detach()
+            self.adapters = None
+
+    def run(self, ids: Tensor, is_piece: Tensor | None = None) -> Tensor:
+        """ids, is_piece: (n_windows, n_pieces)"""
+        output = self.model(input_ids=ids, attention_mask=is_piece, output_hidden_states=self.mixes)
+        return torch.stack(output.hidden_states, dim=2) if self.mixes else output.last_hidden_state
 
     def states(self, windows: Sequence[Window]) -> list[Tensor]:
         if self.settings.frozen:
@@ -144,13 +134,28 @@ class TransformerEncoder(PieceEncoder):
             if self.training and self._cache is None:
                 self._cache = {}
         if self._cache is None:
-            return super().states(windows)
+            return self._compute(windows)
         unseen = [window for window in dict.fromkeys(windows) if window not in self._cache]
-        fresh = {w: s.half() for w, s in zip(unseen, super().states(unseen), strict=True)}
+        fresh = {w: s.half() for w, s in zip(unseen, self._compute(unseen), strict=True)}
         if self._cached_bytes < CACHE_BYTES:
             self._cache.update(fresh)
             self._cached_bytes += sum(states.nbytes for states in fresh.values())
         return [fresh[window] if window in fresh else self._cache[window] for window in windows]
+
+    def _compute(self, windows: Sequence[Window]) -> list[Tensor]:
+        device = next(self.model.parameters()).device
+        found: dict[int, Tensor] = {}
+        filler = self.shape.get("pad_token_id") or 0
+        for batch in length_batches([len(window) for window in windows], BATCH_PIECES):
+            lengths = [len(windows[i]) for i in batch]
+            n_pieces = max(lengths)
+            ids = [(*windows[i], *[filler] * (n_pieces - len(windows[i]))) for i in batch]
+            is_piece = torch.arange(n_pieces) < torch.tensor(lengths)[:, None]
+            halves = self.model.training and device.type == "cpu" and _has_bfloat16()
+            with torch.autocast("cpu", torch.bfloat16, enabled=halves):
+                states = self.run(torch.tensor(ids, device=device), is_piece.to(device))
+            found.update(zip(batch, states[is_piece].split(lengths), strict=True))
+        return [found[i] for i in range(len(windows))]
 
     def rate_scales(self) -> dict[nn.Parameter, float]:
         weights = self._transformer_weights()

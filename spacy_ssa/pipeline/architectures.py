@@ -1,9 +1,7 @@
 """The `tok2vec` layers that configs name. docs/configuration.md describes their settings."""
 
 from collections.abc import Sequence
-from typing import Literal
-
-from thinc.api import Model
+from typing import Any, Literal
 
 from spacy_ssa.core.errors import SsaError
 from spacy_ssa.nn.characters import CharacterCNN, CharacterGRU
@@ -57,15 +55,15 @@ def character_gru(width: int, character_width: int = 128, hidden: int = 128) -> 
     return encoder_layer(CharacterGRU(width=width, character_width=character_width, hidden=hidden))
 
 
-def concatenate(parts: dict[str, Model], without: Sequence[str] = ()) -> Tok2Vec:
+def concatenate(parts: dict[str, Any], without: Sequence[str] = ()) -> Tok2Vec:
     return encoder_layer(Concatenation(_encoders(parts, without)))
 
 
-def add(parts: dict[str, Model], without: Sequence[str] = ()) -> Tok2Vec:
+def add(parts: dict[str, Any], without: Sequence[str] = ()) -> Tok2Vec:
     return encoder_layer(Sum(_encoders(parts, without)))
 
 
-def _encoders(parts: dict[str, Model], without: Sequence[str]) -> list[Encoder]:
+def _encoders(parts: dict[str, Any], without: Sequence[str]) -> list[Encoder]:
     """In order of name, because saving a config may reorder its sections."""
     if unknown := set(without) - set(parts):
         raise SsaError(f'"without" names {sorted(unknown)}, but the parts are {sorted(parts)}.')

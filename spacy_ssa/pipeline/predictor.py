@@ -49,10 +49,9 @@ class Predictor:
         if self.nlp.path is None:
             return read_bundle(self.pipe.pretrained or "").weights_hash
         hashes = hashlib.sha256()
-        for file in (
-            self.nlp.path / "config.cfg",
-            *sorted((self.nlp.path / self.pipe.name).iterdir()),
-        ):
+        folders = (self.nlp.path / name for name in self.nlp.pipe_names)
+        files = sorted(file for folder in folders for file in folder.rglob("*") if file.is_file())
+        for file in (self.nlp.path / "config.cfg", *files):
             with file.open("rb") as stream:
                 hashes.update(hashlib.file_digest(stream, "sha256").digest())
         return hashes.hexdigest()

@@ -66,7 +66,7 @@ class Run:
         if self.settings["max_epochs"] < 0:
             raise SsaError("The number of epochs is negative. Give 0 or more.")
         fix_random_seed(self.settings["seed"] or 0)
-        self.train, self.dev = train, dev
+        self.recipe, self.train, self.dev = recipe, train, dev
         self.predictor = Predictor(self.nlp, str(output))
         signature = repr((recipe.model, self.nlp.config.to_str(), *map(_content, (*train, *dev))))
         digest = hashlib.sha256(signature.encode(errors="replace")).hexdigest()
@@ -88,7 +88,7 @@ class Run:
         """Train, and leave the epoch that is best on dev in the output."""
         epochs = [self._batches(epoch) for epoch in range(self.settings["max_epochs"])]
         if epochs:
-            initialize(self.nlp, self.examples)
+            initialize(self.nlp, self.recipe, self.examples)
         else:
             self._keep_if_best(0, evaluate(self.dev, self.before or ()))
         progress = self.checkpoint.resume(self.nlp)

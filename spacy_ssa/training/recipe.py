@@ -11,6 +11,7 @@ from spacy.util import get_sourced_components, load_config, load_model_from_conf
 from thinc.api import Config, ConfigValidationError
 
 from spacy_ssa.core.errors import SsaError
+from spacy_ssa.formats.text import require_file
 from spacy_ssa.pipeline.docbin import blank_pipeline
 from spacy_ssa.pipeline.factories import FACTORIES
 from spacy_ssa.pipeline.predictor import BEST_BUNDLED, load_pipeline, our_pipe
@@ -47,6 +48,7 @@ class Recipe:
 def start_pipeline(recipe: Recipe) -> Language:
     try:
         if recipe.config:
+            require_file(recipe.config)
             settings = {**recipe.settings, **({"nlp.lang": recipe.lang} if recipe.lang else {})}
             return load_model_from_config(load_config(recipe.config, settings), auto_fill=True)
         if recipe.model and recipe.model not in FACTORIES:
@@ -67,14 +69,14 @@ def start_pipeline(recipe: Recipe) -> Language:
         raise SsaError(f"{recipe.config or 'The settings'}: {str(error).strip()}") from error
 
 
-def initialize(nlp: Language, examples: Sequence[Example]) -> None:
+def initialize(nlp: Language, recipe: Recipe, examples: Sequence[Example]) -> None:
     """Initialize what has no weights yet. Our pipe keeps any that it has, and gains new labels."""
     pipe = our_pipe(nlp, "to train")
     if nlp.path:
         pipe.initialize(lambda: examples)
         return
-    kept = {*nlp.config["training"]["frozen_components"], *get_sourced_components(nlp.config)}
-    kept |= set(nlp.meta.pop("_sourced_vectors_hashes", ()))
+    sourced = get_sourced_components(load_config(recipe.config)) if recipe.config else {}
+    kept = {*nlp.config["training"]["frozen_components"], *sourced}
     with nlp.select_pipes(disable=list(kept - {pipe.name})):
         nlp.initialize(lambda: examples)
 

@@ -1,0 +1,72 @@
+import pytest
+import spacy
+import srsly
+
+from spacy_ssa import SsaError
+from spacy_ssa.pipeline.factories import FACTORIES
+from spacy_ssa.training import loop
+from spacy_ssa.training.loop import Epoch, Run, Step
+from spacy_ssa.training.recipe import Recipe
+from spacy_ssa.training.schedules import EpochDecay, WarmupDecay
+
+
+@pytest.fixture
+def start(tiny_encoder, examples, monkeypatch):
+    monkeypatch.setattr(loop, "CHECKPOINT_SECONDS", 0)
+
+    def run(output, epochs=3, restart=False):
+        settings = {"training.max_epochs": epochs, "training.batcher.tokens": 20}
+        recipe = Recipe(encoder=str(tiny_encoder), settings=settings)
+        return Run(recipe, examples, examples, output, restart=restart)
+
+    return run
+
+
+def kill(run):
+    next(event for event in run.steps() if isinstance(event, Step) and event.done == 4)
+
+
+def test_a_killed_run_goes_on_to_the_same_weights(start, tmp_path):
+    unbroken = start(tmp_path / "unbroken")
+    list(unbroken.steps())
+    kill(start(tmp_path / "killed"))
+    resumed = start(tmp_path / "killed")
+    steps = [event.done for event in resumed.steps() if isinstance(event, Step)]
+
+    assert steps[0] == 5
+    assert resumed.predictor.pipe.to_bytes() == unbroken.predictor.pipe.to_bytes()
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["killed", "unbroken"]
+
+
+def test_another_run_does_not_take_over_a_checkpoint(start, tmp_path):
+    kill(start(tmp_path / "model"))
+    with pytest.raises(SsaError, match="other data or settings"):
+        start(tmp_path / "model", epochs=2)
+
+    assert next(start(tmp_path / "model", epochs=2, restart=True).steps()).done == 1
+
+
+def test_the_best_epoch_is_saved_with_its_threshold(start, tmp_path):
+    epochs = [event for event in start(tmp_path / "model").steps() if isinstance(event, Epoch)]
+    best = max(reversed(epochs), key=lambda epoch: epoch.scores.sf1.f1)
+
+    assert srsly.read_json(tmp_path / "model/meta.json")["training"]["best_epoch"] == best.number
+    assert spacy.load(tmp_path / "model").get_pipe(FACTORIES["perin"]).threshold == best.threshold
+
+
+@pytest.mark.parametrize(
+    ("schedule", "factors"),
+    [
+        (WarmupDecay(0.25), [0.5, 5 / 6, 1 / 2, 1 / 6]),
+        (WarmupDecay(0.25, "cosine"), [0.5, 0.933, 0.5, 0.067]),
+        (EpochDecay(0.5, 2), [1, 1, 0.5, 0.5]),
+    ],
+)
+def test_schedules_scale_the_rate(schedule, factors):
+    nlp = spacy.blank("en")
+    pipe, found = nlp.add_pipe("structured_sentiment"), []
+    for step in range(4):
+        schedule(nlp, {"step": step, "epoch": step, "n_steps": 4})
+        found.append(pipe.rate_factor)
+
+    assert found == pytest.approx(factors, abs=1e-3)
