@@ -44,7 +44,7 @@ class Parser(nn.Module, ABC):
     def parse(
         self, vectors: Tensor, sentences: Sequence[TokenSentence]
     ) -> list[list[TokenOpinion]]:
-        """Each sentence's candidate opinions, scored and unrepeated. The pipe applies the threshold."""
+        """Each sentence's candidate opinions, scored and unrepeated, before any threshold."""
 
 
 class Family(ABC):

@@ -68,7 +68,7 @@ class Wordpieces:
         return found
 
     def _cut(self, sentence: Words) -> tuple[list[int], list[tuple[int, int]]]:
-        """The pieces of the running text, as in pretraining, and each (piece, word) that overlap."""
+        """The running text's pieces, as in pretraining, and each overlapping (piece, word)."""
         parts: list[str] = []
         owners: list[int | None] = []
         for index, (word, space) in enumerate(zip(sentence.words, sentence.spaces, strict=True)):

@@ -53,8 +53,8 @@ def load_bundle(name: str, network: Network, lang: str) -> None:
     bundle = read_bundle(name)
     if lang not in (bundle.lang, "xx"):
         raise SsaError(
-            f'The pretrained model "{name}" reads "{bundle.lang}", but this pipeline\'s language is '
-            f'"{lang}". Train a model for it: spacy-ssa train DATA --lang {lang} --output DIR'
+            f'The pretrained model "{name}" reads "{bundle.lang}", but this pipeline\'s language '
+            f'is "{lang}". Train a model for it: spacy-ssa train DATA --lang {lang} --output DIR'
         )
     misfit = f'The pretrained model "{name}" does not fit these model settings. {_FROM_SCRATCH}'
     shim = encoder_shim(network.tok2vec)

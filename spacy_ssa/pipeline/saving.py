@@ -1,5 +1,6 @@
 """A pipe's saved form, as a folder and as bytes. See docs/stored-formats.md."""
 
+import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -21,7 +22,8 @@ def write_folder(path: Path, settings: Mapping[str, Any], network: Network) -> N
         srsly.write_json(draft / "cfg", {"version": VERSION, **settings})
         if network.width:
             data, weights, tok2vec = network.state()
-            srsly.write_json(draft / "network.json", data)
+            # Not srsly, which would write a LayerNorm's epsilon of 1e-12 as 0.
+            (draft / "network.json").write_text(json.dumps(data))
             for part, tensors in weights.items():
                 safetensors.torch.save_file(tensors, file := draft / f"{part}.safetensors")
                 # The library makes files that only their owner can read.
@@ -37,14 +39,14 @@ def read_folder(path: Path, network: Network) -> dict[str, Any]:
         if settings["trained"] or (path / "network.json").exists():
             weights = {f.stem: safetensors.torch.load_file(f) for f in path.glob("*.safetensors")}
             tok2vec = (path / "tok2vec").read_bytes() if (path / "tok2vec").exists() else None
-            network.restore(srsly.read_json(path / "network.json"), weights, tok2vec)
+            network.restore(json.loads((path / "network.json").read_text()), weights, tok2vec)
     return settings
 
 
 def read_encoder(path: Path) -> tuple[dict[str, Any], Weights]:
     """The description and weights of a saved pipe's encoder."""
     with _explained(str(path)):
-        description = srsly.read_json(path / "network.json")["encoder"]
+        description = json.loads((path / "network.json").read_text())["encoder"]
         return description, safetensors.torch.load_file(path / "encoder.safetensors")
 
 

@@ -1,6 +1,6 @@
 """Learning rate schedules, as `before_update` callbacks.
 
-Thinc's own schedules need the number of steps written into the config, which changes with the corpus.
+Thinc's own schedules need the number of steps in the config, and that changes with the corpus.
 """
 
 import math

@@ -76,7 +76,7 @@ def test_a_model_that_finds_nothing_is_flagged(train, tiny_model, tmp_path):
         (["--model", "no-such-model"], 'no model "no-such-model"'),
         (["--parser", "crf"], 'no parser "crf"'),
         (["--set", "epochs"], "not NAME=VALUE"),
-        (["--set", "nowhere.at.all=1"], "nowhere.at.all"),
+        (["--set", "nowhere.at.all=1"], "nowhere -> at -> all"),
         (["--lang", "klingon"], "cannot tokenize"),
         (["--config", "missing.cfg"], "missing.cfg"),
     ],
@@ -101,3 +101,30 @@ def test_spacy_train_runs_our_configs_and_chooses_a_threshold(name, data, tiny_e
 
     assert predictor.nlp.meta["performance"]["sf1"] > 0.8
     assert predictor.threshold != 0.5
+
+
+def small(component, encoder, **others):
+    prefix = f"components.{component}.model"
+    settings = {"tok2vec.parts.transformer.name": encoder, **others}
+    return [f"--set={prefix}.{name}={value}" for name, value in settings.items()]
+
+
+@pytest.mark.parametrize("variant", ["head=node_centric", "head=labeled_edge", "frozen=true"])
+def test_the_perin_papers_config_trains(train, tiny_encoder, variant):
+    flags = small(
+        "structured_sentiment_perin", tiny_encoder, **{"tok2vec.parts.character.width": 32}
+    )
+    output = train(
+        "--config", CONFIGS / "perin_paper.cfg", "--epochs", 1, f"--set=vars.{variant}", *flags
+    )
+
+    assert "best so far" in output
+
+
+def test_the_pointer_papers_config_needs_lemmas_and_tags_unless_ablated(train, tiny_encoder):
+    flags = small("structured_sentiment", tiny_encoder, **{"parser.lstm_width": 8})
+    flags += ["--config", CONFIGS / "pointer_paper.cfg", "--epochs", 1]
+    with pytest.raises(SsaError, match="embeds lemmas"):
+        train(*flags)
+
+    assert "best so far" in train(*flags, '--set=vars.without=["lemma","tag"]')

@@ -56,12 +56,16 @@ class VoteHead(Head):
         sizes = (spans * spans).sum(1)
         overlaps = 2 * spans @ spans.T / (sizes[:, None] + sizes)
         agrees = (overlaps >= AGREEMENT) & (spans[:, guesses.positions] > 0.5)
+        share_token = guesses.positions[:, None] == guesses.positions
         has_voted = np.zeros(len(spans), dtype=bool)
         opinions = []
         for seed in range(len(spans)):
             if has_voted[seed]:
                 continue
-            voters = agrees[seed] & ~has_voted
+            # A token has one vote. Its other query belongs to a nested expression.
+            is_closest = overlaps[seed] >= (share_token * overlaps[seed]).max(1)
+            voters = agrees[seed] & is_closest & ~has_voted
+            voters[seed] = True
             has_voted |= voters
             weights = presence * voters / (presence @ voters)
             labels = weights @ guesses.labels
