@@ -68,7 +68,7 @@ def train(
     given = {source.split or "train": source for source in sources_in(data)}
     if dev:
         given.pop("dev", None)
-        given |= {"dev": source for source in sources_in(dev) if source.split in (None, "dev")}
+        given |= {s.split or "dev": s for s in sources_in(dev) if s.split in (None, "dev")}
     if "train" not in given or (dev and "dev" not in given):
         raise SsaError(f"{dev or data} lacks the split that is needed. Give the file itself.")
     sources = [given[split] for split in ("train", "dev") if split in given]

@@ -13,7 +13,7 @@ class SsaError(ValueError):
 class Repair:
     """One change made to annotated data on its way in or out.
 
-    `kind` is a short fixed phrase, such as "dropped an empty expression", so that repairs can be counted.
+    `kind` is a short fixed phrase, such as "dropped an empty expression", to count repairs by.
     """
 
     file: str

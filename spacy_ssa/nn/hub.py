@@ -1,4 +1,4 @@
-"""Getting transformers from Hugging Face. That library is slow to import, so it is imported late."""
+"""Getting transformers from Hugging Face. Its library is imported late, as that is slow."""
 
 import hashlib
 from collections.abc import Iterator, Mapping

@@ -50,7 +50,8 @@ def start_pipeline(recipe: Recipe) -> Language:
         if recipe.config:
             require_file(recipe.config)
             settings = {**recipe.settings, **({"nlp.lang": recipe.lang} if recipe.lang else {})}
-            return load_model_from_config(load_config(recipe.config, settings), auto_fill=True)
+            config = load_config(recipe.config, settings, interpolate=True)
+            return load_model_from_config(config, auto_fill=True)
         if recipe.model and recipe.model not in FACTORIES:
             nlp = load_pipeline(recipe.model)
             nlp.config = _with_training(nlp, _FINE_TUNING_RATE, recipe.settings)

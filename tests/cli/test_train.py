@@ -10,6 +10,7 @@ from typer.testing import CliRunner
 from spacy_ssa import SsaError
 from spacy_ssa.cli.main import app
 from spacy_ssa.pipeline.annotations import write_annotations
+from spacy_ssa.pipeline.factories import FACTORIES
 from spacy_ssa.pipeline.predictor import Predictor
 
 CONFIGS = Path(__file__).parents[2] / "configs"
@@ -92,6 +93,7 @@ def test_spacy_train_runs_our_configs_and_chooses_a_threshold(name, data, tiny_e
         "paths.train": str(data),
         "paths.dev": str(data),
         "vars.encoder": str(tiny_encoder),
+        f"components.{FACTORIES[name]}.threshold": 0.001,
         "training.max_epochs": 60,
         "training.eval_frequency": 59,
         "training.optimizer.learn_rate": 0.01,
@@ -100,7 +102,7 @@ def test_spacy_train_runs_our_configs_and_chooses_a_threshold(name, data, tiny_e
     predictor = Predictor.load(tmp_path / "out" / "model-best")
 
     assert predictor.nlp.meta["performance"]["sf1"] > 0.8
-    assert predictor.threshold != 0.5
+    assert predictor.threshold > 0.1
 
 
 def small(component, encoder, **others):
