@@ -1,6 +1,7 @@
 """Getting transformers from Hugging Face. Its library is imported late, as that is slow."""
 
 import hashlib
+import logging
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -22,7 +23,8 @@ def load_transformer(name: str, layer: int) -> tuple[Any, Wordpieces]:
             # What is in the cache loads at once, and without the network.
             return _load(name, layer, local_files_only=True)
         except (OSError, ValueError, TypeError, AttributeError):
-            pass
+            if not Path(name).exists():
+                logging.getLogger("spacy_ssa").warning("Fetching %s from Hugging Face, once.", name)
         try:
             return _load(name, layer, local_files_only=Path(name).is_dir())
         except (OSError, ValueError) as error:
@@ -74,14 +76,14 @@ def _without_pooler(model: nn.Module) -> nn.Module:
 @contextmanager
 def _quiet() -> Iterator[None]:
     """Hide the reports on the layers that we leave out on purpose."""
-    from transformers.utils import logging
+    from transformers.utils import logging as log
 
-    verbosity, had_bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
-    logging.set_verbosity_error()
-    logging.disable_progress_bar()
+    verbosity, had_bars = log.get_verbosity(), log.is_progress_bar_enabled()
+    log.set_verbosity_error()
+    log.disable_progress_bar()
     try:
         yield
     finally:
-        logging.set_verbosity(verbosity)
+        log.set_verbosity(verbosity)
         if had_bars:
-            logging.enable_progress_bar()
+            log.enable_progress_bar()

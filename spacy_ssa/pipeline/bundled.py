@@ -48,14 +48,18 @@ def read_bundle(name: str) -> Bundle:
     return Bundle(**srsly.read_json(bundle_folder(name) / "bundle.json"))
 
 
+def require_language(name: str, own: str, lang: str) -> None:
+    if lang not in (own, "xx"):
+        raise SsaError(
+            f'The pretrained model "{name}" reads "{own}", but this pipeline\'s language '
+            f'is "{lang}". Train a model for it: spacy-ssa train DATA --lang {lang} --output DIR'
+        )
+
+
 def load_bundle(name: str, network: Network, lang: str) -> None:
     """Fetch the base encoder, merge the adapters into it, and build the parser."""
     bundle = read_bundle(name)
-    if lang not in (bundle.lang, "xx"):
-        raise SsaError(
-            f'The pretrained model "{name}" reads "{bundle.lang}", but this pipeline\'s language '
-            f'is "{lang}". Train a model for it: spacy-ssa train DATA --lang {lang} --output DIR'
-        )
+    require_language(name, bundle.lang, lang)
     misfit = f'The pretrained model "{name}" does not fit these model settings. {_FROM_SCRATCH}'
     shim = encoder_shim(network.tok2vec)
     if shim is None or not isinstance(encoder := shim.module, TransformerEncoder):

@@ -4,6 +4,7 @@ import os
 import threading
 import warnings
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -22,7 +23,7 @@ from spacy_ssa.core.opinion import Opinion
 from spacy_ssa.nn.parser import Labels
 from spacy_ssa.pipeline import saving
 from spacy_ssa.pipeline.bridge import Batch, encoder_shim
-from spacy_ssa.pipeline.bundled import load_bundle, read_bundle
+from spacy_ssa.pipeline.bundled import load_bundle, read_bundle, require_language
 from spacy_ssa.pipeline.extension import register
 from spacy_ssa.pipeline.gold import gold_sentences
 from spacy_ssa.pipeline.network import Network
@@ -64,7 +65,9 @@ class StructuredSentiment(TrainablePipe):
     @property
     def labels(self) -> tuple[str, ...]:
         if self.pretrained and not self.network.width:
-            return tuple(read_bundle(self.pretrained).labels["polarities"])
+            # spaCy asks this while it loads a saved pipeline, which must not need the bundle.
+            with suppress(SsaError):
+                return tuple(read_bundle(self.pretrained).labels["polarities"])
         return self.network.labels.polarities
 
     @property
@@ -105,7 +108,7 @@ class StructuredSentiment(TrainablePipe):
         ]
         with _LOCK:
             self.load()
-            self._check_use()
+            self._check_use(docs)
             has_work = sentences and self.labels
             found = iter(self.model.predict(Batch(docs, parts, sentences)) if has_work else ())
         threshold = self.threshold
@@ -229,7 +232,10 @@ class StructuredSentiment(TrainablePipe):
         if not self.network.width:
             raise SsaError(f'The pipe "{self.name}" has no network yet. Call nlp.initialize first.')
 
-    def _check_use(self) -> None:
+    def _check_use(self, docs: Sequence[Doc]) -> None:
+        if self.pretrained and docs and self._lang != "xx":
+            # The pipe may have been sourced into a pipeline of another language.
+            require_language(self.pretrained, self._lang, docs[0].lang_ or "xx")
         if not self.is_trained:
             raise SsaError(
                 f'The pipe "{self.name}" is untrained, so its opinions would be random. Train it '

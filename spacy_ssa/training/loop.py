@@ -11,6 +11,7 @@ from spacy.language import Language
 from spacy.training import Example
 from spacy.util import fix_random_seed
 
+from spacy_ssa import __version__
 from spacy_ssa.core.errors import Repair, SsaError
 from spacy_ssa.core.sentence import Sentence
 from spacy_ssa.metrics.scores import Scores, evaluate
@@ -142,6 +143,8 @@ class Run:
         score = sum(value * (weights.get(name) or 0) for name, value in flat.items())
         if score < self.checkpoint.best_score():
             return False
+        # Or `spacy package` would tie the model to this minor version.
+        self.nlp.meta.setdefault("requirements", [f"spacy_ssa>={__version__}"])
         self.nlp.meta["performance"] = flat
         self.nlp.meta["training"] = {"best_epoch": epoch, "score": score}
         self.checkpoint.save_best(self.nlp)
