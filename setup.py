@@ -55,6 +55,7 @@ setup(
         + ["*/*.json", "*/*.cfg", "*/*.safetensors", "*/*.jinja", "*/*.css", "*/*.js"]
     },
     install_requires=[
+        "build>=1.0",  # `spacy package` runs it to make a wheel of a trained model.
         "charset-normalizer>=3.3",
         "conllu>=5",
         "jinja2>=3.1",
