@@ -59,25 +59,28 @@ commands:
     deps: ["training/${vars.corpus}/${vars.config}/model-best"]
 
   - name: mix-english
-    help: "Fetch the bundled models' corpora, and make one training set that looks like raw text"
+    help: "Fetch the bundled models' corpora, and make training sets that look like raw text"
     script:
       - "python -m spacy_ssa fetch dmaste --output data"
       - "python -m spacy_ssa fetch opener_en --output data"
       - "python -m spacy_ssa fetch starter --output data"
-      - "python -m spacy_ssa.training.english mix data corpus/english"
+      - "python -m spacy_ssa.training.english mix data assets/hard-cases.json corpus/english"
 
   - name: train-english
-    help: "Train both bundled models"
+    help: "Train the PERIN model, polish it, and train the pointer parser on its encoder"
     script:
       - >-
         python -m spacy_ssa train corpus/english/train.spacy --dev corpus/english/dev.spacy
-        --config configs/bundled_perin.cfg --output training/english/bundled_perin/model-best
+        --config configs/bundled_perin.cfg --output training/english/base
       - >-
-        python -m spacy_ssa train corpus/english/train.spacy --dev corpus/english/dev.spacy
-        --config configs/bundled_pointer.cfg --output training/english/bundled_pointer/model-best
+        python -m spacy_ssa train corpus/english/polish.spacy --dev corpus/english/dev.spacy
+        --model training/english/base --epochs 1 --output training/english/perin
+      - >-
+        python -m spacy_ssa train corpus/english/polish.spacy --dev corpus/english/dev.spacy
+        --config configs/bundled_pointer.cfg --output training/english/pointer
 
   - name: pack-english
     help: "Put their adapters and parsers into the package"
     script:
-      - "python -m spacy_ssa.training.english pack training/english/bundled_perin/model-best en_perin"
-      - "python -m spacy_ssa.training.english pack training/english/bundled_pointer/model-best en_pointer"
+      - "python -m spacy_ssa.training.english pack training/english/perin en_perin"
+      - "python -m spacy_ssa.training.english pack training/english/pointer en_pointer"

@@ -20,8 +20,20 @@ def test_all_trains_a_model_that_spacy_evaluates_and_packages(tiny_encoder, tmp_
     shutil.copytree(ROOT / "assets", tmp_path / "assets")
     flags = f"--epochs 1 --set vars.encoder={tiny_encoder}"
     for name in ("all", "package"):
-        command = [sys.executable, "-m", "spacy", "project", "run", name, ".", "--vars.flags", flags]
-        subprocess.run(command, cwd=tmp_path, env={**os.environ, "OMP_NUM_THREADS": "1"}, check=True)
+        command = [
+            sys.executable,
+            "-m",
+            "spacy",
+            "project",
+            "run",
+            name,
+            ".",
+            "--vars.flags",
+            flags,
+        ]
+        subprocess.run(
+            command, cwd=tmp_path, env={**os.environ, "OMP_NUM_THREADS": "1"}, check=True
+        )
     model = tmp_path / "training/starter/pointer/model-best"
     (wheel,) = tmp_path.glob("packages/*/dist/*.whl")
 

@@ -1,12 +1,12 @@
 """The English models inside the package: adapters and a parser, for an encoder that is fetched."""
 
 import hashlib
+import json
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
 import safetensors.torch
-import srsly
 from torch import Tensor
 
 from spacy_ssa.core.errors import SsaError
@@ -45,7 +45,7 @@ def bundle_folder(name: str) -> Path:
 
 
 def read_bundle(name: str) -> Bundle:
-    return Bundle(**srsly.read_json(bundle_folder(name) / "bundle.json"))
+    return Bundle(**json.loads((bundle_folder(name) / "bundle.json").read_text()))
 
 
 def require_language(name: str, own: str, lang: str) -> None:
@@ -103,7 +103,7 @@ def write_bundle(network: Network, folder: Path, *, lang: str, threshold: float)
     )
     with atomic_folder(folder) as draft:
         (draft / "weights.safetensors").write_bytes(data)
-        srsly.write_json(draft / "bundle.json", asdict(bundle))
+        (draft / "bundle.json").write_text(json.dumps(asdict(bundle), indent=2) + "\n")
 
 
 def _part(weights: Mapping[str, Tensor], prefix: str) -> dict[str, Tensor]:

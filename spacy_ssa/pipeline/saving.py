@@ -1,4 +1,8 @@
-"""A pipe's saved form, as a folder and as bytes. See docs/stored-formats.md."""
+"""A pipe's saved form, as a folder and as bytes. See docs/stored-formats.md.
+
+JSON goes through the standard library. srsly writes an epsilon of 1e-12 as 0, and reads a
+threshold of 0.41 as a little more.
+"""
 
 import json
 from collections.abc import Iterator, Mapping
@@ -19,10 +23,9 @@ VERSION = 1
 
 def write_folder(path: Path, settings: Mapping[str, Any], network: Network) -> None:
     with atomic_folder(path) as draft:
-        srsly.write_json(draft / "cfg", {"version": VERSION, **settings})
+        (draft / "cfg").write_text(json.dumps({"version": VERSION, **settings}))
         if network.width:
             data, weights, tok2vec = network.state()
-            # Not srsly, which would write a LayerNorm's epsilon of 1e-12 as 0.
             (draft / "network.json").write_text(json.dumps(data))
             for part, tensors in weights.items():
                 safetensors.torch.save_file(tensors, file := draft / f"{part}.safetensors")
@@ -35,7 +38,7 @@ def write_folder(path: Path, settings: Mapping[str, Any], network: Network) -> N
 def read_folder(path: Path, network: Network) -> dict[str, Any]:
     """Load the network, and return the settings."""
     with _explained(str(path)):
-        settings = _checked(srsly.read_json(path / "cfg"), str(path))
+        settings = _checked(json.loads((path / "cfg").read_text()), str(path))
         if settings["trained"] or (path / "network.json").exists():
             weights = {f.stem: safetensors.torch.load_file(f) for f in path.glob("*.safetensors")}
             tok2vec = (path / "tok2vec").read_bytes() if (path / "tok2vec").exists() else None

@@ -21,19 +21,18 @@ app = typer.Typer()
 
 
 @app.command()
-def mix(data: Path, output: Path) -> None:
-    """Write train.spacy and dev.spacy from the fetched corpora in DATA."""
-    for split in ("train", "dev"):
-        dmaste, opener, starter = (
-            read_annotations(data / name / split).sentences
-            for name in ("dmaste", "opener_en", "starter")
-        )
-        records = [*map(as_typed, (*dmaste, *opener)), *starter]
-        if split == "train":
-            # The two corpora that label holders count twice, the second time in another form.
-            records += [*opener, *map(_unstopped, starter), *_run_ons(starter)]
-        records = [replace(without_determiners(r), id=str(n)) for n, r in enumerate(records)]
-        write_annotations(records, output / f"{split}.spacy", lang="en")
+def mix(data: Path, hard_cases: Path, output: Path) -> None:
+    """Write train.spacy, the smaller polish.spacy and dev.spacy from the corpora in DATA."""
+    dmaste, opener, starter = _read(data, "train")
+    hard = read_annotations(hard_cases).sentences
+    # The two corpora that label holders count twice, the second time in another form.
+    train = [*map(as_typed, (*dmaste, *opener)), *starter, *opener, *map(_unstopped, starter)]
+    polish = [*map(as_typed, dmaste[::4]), *opener, *starter[::2], *hard, *hard]
+    run_ons = list(_run_ons(starter))
+    _write([*train, *run_ons], output / "train.spacy")
+    _write([*polish, *map(_unstopped, hard), *run_ons[::2]], output / "polish.spacy")
+    dmaste, opener, starter = _read(data, "dev")
+    _write([*map(as_typed, (*dmaste, *opener)), *starter], output / "dev.spacy")
 
 
 @app.command()
@@ -42,6 +41,16 @@ def pack(model: Path, name: str) -> None:
     predictor = Predictor.load(model)
     network, folder = predictor.pipe.network, FOLDER / name
     write_bundle(network, folder, lang=predictor.lang, threshold=predictor.threshold)
+
+
+def _read(data: Path, split: str) -> list[Sequence[Sentence]]:
+    names = ("dmaste", "opener_en", "starter")
+    return [read_annotations(data / name / split).sentences for name in names]
+
+
+def _write(records: Sequence[Sentence], path: Path) -> None:
+    numbered = [replace(without_determiners(r), id=str(n)) for n, r in enumerate(records)]
+    write_annotations(numbered, path, lang="en")
 
 
 def _unstopped(record: Sentence) -> Sentence:

@@ -160,11 +160,11 @@ def test_a_later_pipe_that_merges_tokens_gets_a_warning(nlp):
 
 def test_the_threshold_is_saved_and_can_be_overridden(nlp, family, tmp_path):
     name = FACTORIES[family]
-    nlp.get_pipe(name).threshold = 0.25
+    nlp.get_pipe(name).threshold = 0.41
     nlp.to_disk(tmp_path)
     overridden = spacy.load(tmp_path, config={f"components.{name}.threshold": 0.75})
 
-    assert spacy.load(tmp_path).get_pipe(name).threshold == 0.25
+    assert spacy.load(tmp_path).get_pipe(name).threshold == 0.41
     assert overridden.get_pipe(name).threshold == 0.75
     with pytest.raises(SsaError, match="from 0 to 1"):
         nlp.get_pipe(name).threshold = 50
