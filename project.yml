@@ -8,8 +8,8 @@ vars:
   corpus: "starter"
   # The name of a file in configs/.
   config: "pointer"
-  # More flags for `spacy-ssa train`, such as "--seed 1 --set vars.head=node_centric".
-  flags: ""
+  # Overrides of the config, such as "training.seed=1; vars.head=node_centric".
+  set: ""
   version: "0.1.0"
 
 directories: ["data", "corpus", "training", "packages"]
@@ -37,7 +37,7 @@ commands:
       - >-
         python -m spacy_ssa train corpus/${vars.corpus}/train.spacy
         --dev corpus/${vars.corpus}/dev.spacy --config configs/${vars.config}.cfg
-        --output training/${vars.corpus}/${vars.config}/model-best ${vars.flags}
+        --output training/${vars.corpus}/${vars.config}/model-best --set '${vars.set}'
     deps: ["data/${vars.corpus}", "configs/${vars.config}.cfg"]
     outputs: ["training/${vars.corpus}/${vars.config}/model-best"]
 

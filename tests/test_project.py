@@ -18,7 +18,7 @@ def test_all_trains_a_model_that_spacy_evaluates_and_packages(tiny_encoder, tmp_
     shutil.copy(ROOT / "project.yml", tmp_path)
     shutil.copytree(ROOT / "configs", tmp_path / "configs")
     shutil.copytree(ROOT / "assets", tmp_path / "assets")
-    flags = f"--epochs 1 --set vars.encoder={tiny_encoder}"
+    settings = f"training.max_epochs=1; vars.encoder={tiny_encoder}"
     for name in ("all", "package"):
         command = [
             sys.executable,
@@ -28,8 +28,8 @@ def test_all_trains_a_model_that_spacy_evaluates_and_packages(tiny_encoder, tmp_
             "run",
             name,
             ".",
-            "--vars.flags",
-            flags,
+            "--vars.set",
+            settings,
         ]
         subprocess.run(
             command, cwd=tmp_path, env={**os.environ, "OMP_NUM_THREADS": "1"}, check=True

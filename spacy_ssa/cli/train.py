@@ -49,7 +49,11 @@ def train(
     seed: Annotated[int | None, typer.Option(min=0, help="Default: 0, or the config's.")] = None,
     settings: Annotated[
         list[str] | None,
-        typer.Option("--set", metavar="NAME=VALUE", help="Override a setting of the config."),
+        typer.Option(
+            "--set",
+            metavar="NAME=VALUE",
+            help="Override settings of the config. Repeat it, or part them with ;.",
+        ),
     ] = None,
     restart: Annotated[
         bool, typer.Option("--restart", help="Discard the checkpoint of an unfinished run.")
@@ -97,7 +101,7 @@ def train(
 def _overrides(pairs: Sequence[str], epochs: int | None, seed: int | None) -> dict[str, Any]:
     given = {"training.max_epochs": epochs, "training.seed": seed}
     overrides: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
-    for pair in filter(None, pairs):
+    for pair in filter(None, map(str.strip, ";".join(pairs).split(";"))):
         name, equals, value = pair.partition("=")
         if not equals or "." not in name:
             raise SsaError(f'--set: "{pair}" is not NAME=VALUE. Write it as in training.dropout=0.')

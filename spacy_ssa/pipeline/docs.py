@@ -21,9 +21,8 @@ def blank_doc(sentence: Sentence, nlp: Language) -> Doc:
     """The record without its opinions, on its own tokens if it has any."""
     doc = nlp.make_doc(sentence.text) if sentence.tokens is None else _own_tokens(sentence, nlp)
     if sentence.whole and not doc.has_annotation("DEP"):
-        starts = doc.to_array("SENT_START")
-        starts.view("int64")[1:] = -1
-        doc.from_array(["SENT_START"], starts)
+        for token in doc[1:]:
+            token.is_sent_start = False
     return doc
 
 

@@ -34,7 +34,7 @@ class Scorer:
 def flat_scores(scores: Scores, spans_key: str) -> dict[str, float]:
     """Each F1 under its own name, with `_p` and `_r` for its precision and recall."""
     prefix = "" if spans_key == DEFAULT_KEY else f"{spans_key}_"
-    flat = {}
+    flat: dict[str, float] = {}
     for field in fields(scores):
         name = prefix + (field.name if field.name.endswith("f1") else f"{field.name}_f1")
         own = getattr(scores, field.name)

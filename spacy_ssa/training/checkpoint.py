@@ -8,6 +8,7 @@ from pathlib import Path
 import safetensors.torch
 import srsly
 from spacy.language import Language
+from thinc.api import Model
 from torch import Tensor
 
 from spacy_ssa.core.errors import SsaError
@@ -94,5 +95,6 @@ class Checkpoint:
 
 def _shims(nlp: Language) -> Iterator[TorchShim]:
     for _, pipe in nlp.pipeline:
-        for layer in pipe.model.walk() if hasattr(getattr(pipe, "model", None), "walk") else ():
-            yield from (shim for shim in layer.shims if isinstance(shim, TorchShim))
+        if isinstance(model := getattr(pipe, "model", None), Model):
+            shims = (shim for layer in model.walk() for shim in layer.shims)
+            yield from (shim for shim in shims if isinstance(shim, TorchShim))
