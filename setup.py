@@ -51,8 +51,7 @@ setup(
     python_requires=">=3.11",
     packages=find_packages(include=["spacy_ssa*"]),
     package_data={
-        "": ["py.typed", "*.json", "*.cfg", "*.safetensors", "*.jinja", "*.css", "*.js"]
-        + ["*/*.json", "*/*.cfg", "*/*.safetensors", "*/*.jinja", "*/*.css", "*/*.js"]
+        "spacy_ssa": ["py.typed", "pretrained/*/*", "corpora/pins.json", "views/templates/*"]
     },
     install_requires=[
         "build>=1.0",  # `spacy package` runs it to make a wheel of a trained model.
