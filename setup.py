@@ -70,6 +70,7 @@ setup(
         "spacy>=3.8.21,<4",
         "srsly>=2.4",
         "thinc>=10,<11",
+        "threadpoolctl>=3.5",
         "tokenizers>=0.22",
         "torch>=2.6",
         "transformers>=5.27,<6",

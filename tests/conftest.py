@@ -94,7 +94,7 @@ def memorise(examples, tiny_encoder):
     from spacy_ssa.pipeline.factories import FACTORIES
     from spacy_ssa.training.corpus import to_examples
 
-    def train(family, *, nlp=None, steps=90, **model):
+    def train(family, *, nlp=None, steps=130, **model):
         spacy.util.fix_random_seed(0)
         nlp = nlp or spacy.blank("en")
         model.setdefault("tok2vec", {"name": str(tiny_encoder)})

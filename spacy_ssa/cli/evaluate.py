@@ -11,7 +11,7 @@ import typer
 from spacy_ssa.cli import reading
 from spacy_ssa.cli.scoring import AsJson, Gold, Official, read_gold, read_predictions
 from spacy_ssa.core.errors import SsaError
-from spacy_ssa.core.opinion import ROLES
+from spacy_ssa.core.opinion import ALL_ROLES
 from spacy_ssa.core.sentence import Reading, Sentence
 
 if TYPE_CHECKING:
@@ -106,7 +106,7 @@ def evaluate(
     found = thresholds.above(candidates, threshold or 0)
     if output:
         by_id = {record.id: record.opinions for record in found}
-        records = [replace(s, opinions=by_id[s.id], roles=frozenset(ROLES)) for s in wanted]
+        records = [replace(s, opinions=by_id[s.id], roles=ALL_ROLES) for s in wanted]
         semeval.write(records, output, with_text=not no_text)
     if errors:
         from spacy_ssa.views.mistakes import write_mistakes

@@ -47,6 +47,9 @@ def train(
     ] = None,
     epochs: Annotated[int | None, typer.Option(min=0, help="Default: 12, or the config's.")] = None,
     seed: Annotated[int | None, typer.Option(min=0, help="Default: 0, or the config's.")] = None,
+    score_from: Annotated[
+        int, typer.Option(min=1, help="The first epoch to score on dev. The last always is.")
+    ] = 1,
     settings: Annotated[
         list[str] | None,
         typer.Option(
@@ -94,7 +97,7 @@ def train(
     typer.echo(f"Training on {_size(own)}, and scoring on {_size(held_out)}.")
     run = Run(recipe, own, held_out, output, restart=restart)
     reading.print_repairs(run.repairs(str(data)))
-    _show_training(run)
+    _show_training(run, score_from)
     _show_outcome(run, output)
 
 
@@ -116,7 +119,7 @@ def _size(records: Sequence[Sentence]) -> str:
     return f"{len(records):,} texts with {sum(len(r.opinions) for r in records):,} opinions"
 
 
-def _show_training(run: "Run") -> None:
+def _show_training(run: "Run", score_from: int) -> None:
     from dataclasses import astuple
 
     from rich.console import Console
@@ -130,7 +133,7 @@ def _show_training(run: "Run") -> None:
     console.print("Epoch    Loss" + "".join(f"  {name:>5}" for name in _COLUMNS) + "  Threshold")
     with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
         task = bar.add_task("Training", total=None)
-        for event in run.steps():
+        for event in run.steps(score_from):
             if isinstance(event, Step):
                 bar.update(task, completed=event.done, total=event.total)
                 continue

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from spacy_ssa.core.offsets import Fragment, covered_tokens, token_offsets
-from spacy_ssa.core.opinion import ROLES, Opinion, Role
+from spacy_ssa.core.opinion import ALL_ROLES, Opinion, Role
 
 Indices = tuple[int, ...]
 """The sorted token indices of one phrase, from 0. `()` is an absent phrase."""
@@ -35,7 +35,7 @@ class TokenSentence:
 
     n_tokens: int
     opinions: tuple[TokenOpinion, ...] = ()
-    roles: frozenset[Role] = frozenset(ROLES)
+    roles: frozenset[Role] = ALL_ROLES
     heads: tuple[int | None, ...] | None = None
     relations: tuple[str, ...] | None = None
 

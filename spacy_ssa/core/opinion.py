@@ -9,6 +9,7 @@ from spacy_ssa.core.offsets import Offsets, quote
 
 Role = Literal["holder", "target", "expression"]
 ROLES: tuple[Role, ...] = ("holder", "target", "expression")
+ALL_ROLES = frozenset(ROLES)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

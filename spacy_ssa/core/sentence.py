@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from spacy_ssa.core.errors import Repair
 from spacy_ssa.core.offsets import Offsets
-from spacy_ssa.core.opinion import ROLES, Opinion, Role
+from spacy_ssa.core.opinion import ALL_ROLES, Opinion, Role
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +34,7 @@ class Sentence:
     tokens: Offsets | None = None
     analyses: tuple[Analysis, ...] | None = None
     whole: bool = False
-    roles: frozenset[Role] = frozenset(ROLES)
+    roles: frozenset[Role] = ALL_ROLES
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,9 +1,9 @@
 """The encoder of an exported pipeline, which runs on ONNX Runtime."""
 
+import threading
 from collections.abc import Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from importlib import import_module
-from itertools import groupby
+from itertools import chain, groupby
 from typing import Any, Literal
 
 import numpy as np
@@ -18,13 +18,15 @@ from spacy_ssa.pipeline.bridge import Tok2Vec, encoder_layer
 
 BATCH_PIECES = 192
 
+_STARTING = threading.Lock()
+
 
 class OnnxEncoder(PieceEncoder):
     """The graph is kept as a buffer of bytes, so that it is saved like any other weight.
 
     Only windows of one length run together. With no padding, nothing is wasted, and rounding to
-    int8 cannot depend on a text's neighbours. Each core runs batches of its own, which scales
-    better than sharing one, and leaves no thread pool for a forked process to hang in.
+    int8 cannot depend on a text's neighbours. The session has one thread, as each core runs
+    batches of its own. That also leaves no thread pool for a forked process to hang in.
     """
 
     graph: Tensor
@@ -44,14 +46,13 @@ class OnnxEncoder(PieceEncoder):
     def states(self, windows: Sequence[Window]) -> list[Tensor]:
         if self.training:
             raise SsaError("An exported model cannot learn. Train the original, and export again.")
-        self._session = self._session or self._start()
+        with _STARTING:
+            self._session = self._session or self._start()
         batches = []
         for length, group in groupby(sorted(set(windows), key=len, reverse=True), key=len):
             own, size = list(group), max(BATCH_PIECES // length, 1)
             batches += [own[first : first + size] for first in range(0, len(own), size)]
-        with ThreadPoolExecutor(torch.get_num_threads()) as pool:
-            results = zip(batches, pool.map(self._run, batches), strict=True)
-            found = {w: s for batch, states in results for w, s in zip(batch, states, strict=True)}
+        found = dict(zip(chain(*batches), chain(*map(self._run, batches)), strict=True))
         return [found[window] for window in windows]
 
     def __getstate__(self) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from typing import Any
 
 from spacy_ssa.core.errors import Repair
 from spacy_ssa.core.offsets import Offsets, space_tokens
-from spacy_ssa.core.opinion import ROLES, Opinion, Role
+from spacy_ssa.core.opinion import ALL_ROLES, ROLES, Opinion, Role
 from spacy_ssa.core.sentence import Reading, Sentence
 from spacy_ssa.formats.labels import rename, respell
 from spacy_ssa.formats.options import DEFAULT_OPTIONS, ReadOptions
@@ -148,7 +148,7 @@ def _record(sentence: Sentence, with_text: bool, looks_tokenized: bool) -> dict[
     record: dict[str, Any] = {"sent_id": sentence.id, **({"text": text} if with_text else {})}
     record["opinions"] = [_opinion(opinion, text) for opinion in sentence.opinions]
     extra: dict[str, Any] = {}
-    if sentence.roles != frozenset(ROLES):
+    if sentence.roles != ALL_ROLES:
         extra["roles"] = [role for role in ROLES if role in sentence.roles]
     tokenized = sentence.tokens == space_tokens(text)
     if text and tokenized != looks_tokenized:

@@ -3,7 +3,7 @@
 import json
 import re
 from abc import abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -13,12 +13,14 @@ from torch import Tensor, nn
 from spacy_ssa.core.indexed import Words
 from spacy_ssa.nn.adapters import Adapters, merge_adapters
 from spacy_ssa.nn.batching import length_batches
+from spacy_ssa.nn.blas import fastest_linear
 from spacy_ssa.nn.encoder import Encoder
 from spacy_ssa.nn.hub import empty_transformer, load_transformer
+from spacy_ssa.nn.packed import can_pack, run_packed
 from spacy_ssa.nn.pooling import LayerMix, LearnedPooling, MeanPooling
 from spacy_ssa.nn.wordpieces import Window, Wordpieces
 
-BATCH_PIECES = 640
+BATCH_PIECES = 1024
 """Larger batches fall out of a CPU's cache, and are slower."""
 
 CACHE_BYTES = 2**31
@@ -33,6 +35,7 @@ class TransformerSettings:
     layer: int | Literal["mix"]
     pooling: Literal["mean", "learned"]
     frozen: bool
+    frozen_layers: int
     rank: int
     rate: float
     layer_decay: float
@@ -98,14 +101,16 @@ class TransformerEncoder(PieceEncoder):
         model, self.pieces = load_transformer(self.settings.name, -1 if layer == "mix" else layer)
         shape = json.loads(model.config.to_json_string(use_diff=False))
         shape.pop("_name_or_path", None)
-        self._add_pooling({"hidden_size": shape.get("dim"), **shape})
+        # Some models store these under names of their own.
+        sizes = {name: getattr(model.config, name) for name in ("hidden_size", "num_hidden_layers")}
+        self._add_pooling(shape | sizes)
         self._adopt(model)
 
     def restore(self, description: Mapping[str, Any]) -> None:
         super().restore(description)
         self._adopt(empty_transformer(self.shape))
 
-    def _adopt(self, model: nn.Module) -> None:
+    def _adopt(self, model: Any) -> None:
         self.model = model
         tunes = not self.settings.frozen and not self.settings.rank
         for name, weight in model.named_parameters():
@@ -113,6 +118,10 @@ class TransformerEncoder(PieceEncoder):
         self.adapters = Adapters(model, self.settings.rank) if self.settings.rank else None
         if self.adapters is not None:
             self.adapters.requires_grad_(not self.settings.frozen)
+        weights = self._transformer_weights()
+        for name, depth in _depths(weights).items():
+            if depth < self.settings.frozen_layers:
+                weights[name].requires_grad_(False)
         self._cache: dict[Window, Tensor] | None = None
         self._cached_bytes = 0
 
@@ -143,23 +152,30 @@ class TransformerEncoder(PieceEncoder):
         return [fresh[window] if window in fresh else self._cache[window] for window in windows]
 
     def _compute(self, windows: Sequence[Window]) -> list[Tensor]:
-        device = next(self.model.parameters()).device
+        run = self._run_packed if can_pack(self.model) else self._run_padded
+        halves = self.model.training and self.model.device.type == "cpu" and _has_bfloat16()
         found: dict[int, Tensor] = {}
-        filler = self.shape.get("pad_token_id") or 0
         for batch in length_batches([len(window) for window in windows], BATCH_PIECES):
-            lengths = [len(windows[i]) for i in batch]
-            n_pieces = max(lengths)
-            ids = [(*windows[i], *[filler] * (n_pieces - len(windows[i]))) for i in batch]
-            is_piece = torch.arange(n_pieces) < torch.tensor(lengths)[:, None]
-            halves = self.model.training and device.type == "cpu" and _has_bfloat16()
+            own = [windows[i] for i in batch]
             with torch.autocast("cpu", torch.bfloat16, enabled=halves):
-                states = self.run(torch.tensor(ids, device=device), is_piece.to(device))
-            found.update(zip(batch, states[is_piece].split(lengths), strict=True))
+                states = run(own)
+            found.update(zip(batch, states.split([len(window) for window in own]), strict=True))
         return [found[i] for i in range(len(windows))]
+
+    def _run_packed(self, windows: Sequence[Window]) -> Tensor:
+        with fastest_linear():
+            return run_packed(self.model, windows, all_layers=self.mixes)
+
+    def _run_padded(self, windows: Sequence[Window]) -> Tensor:
+        device, filler = self.model.device, self.shape.get("pad_token_id") or 0
+        lengths = [len(window) for window in windows]
+        ids = [(*window, *[filler] * (max(lengths) - len(window))) for window in windows]
+        is_piece = (torch.arange(max(lengths)) < torch.tensor(lengths)[:, None]).to(device)
+        return self.run(torch.tensor(ids, device=device), is_piece)[is_piece]
 
     def rate_scales(self) -> dict[nn.Parameter, float]:
         weights = self._transformer_weights()
-        depths = {name: int(m[0]) for name in weights if (m := re.search(r"\d+", name))}
+        depths = _depths(weights)
         top = max(depths.values(), default=0)
         return {
             weight: self.settings.rate * self.settings.layer_decay ** (top - depths.get(name, top))
@@ -171,6 +187,11 @@ class TransformerEncoder(PieceEncoder):
 
     def _transformer_weights(self) -> dict[str, nn.Parameter]:
         return dict((self.model if self.adapters is None else self.adapters).named_parameters())
+
+
+def _depths(names: Iterable[str]) -> dict[str, int]:
+    """The layer of each weight that lies in one, from 0."""
+    return {name: int(match[0]) for name in names if (match := re.search(r"\d+", name))}
 
 
 def _has_bfloat16() -> bool:

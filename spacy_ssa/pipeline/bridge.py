@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, chain
 from typing import Any, cast
 
 import torch
@@ -13,14 +13,17 @@ from torch import Tensor
 
 from spacy_ssa.core.indexed import TokenOpinion, TokenSentence
 from spacy_ssa.nn.batching import length_batches
+from spacy_ssa.nn.cores import map_on_cores
 from spacy_ssa.nn.encoder import Encoder
-from spacy_ssa.nn.parser import Family
+from spacy_ssa.nn.parser import Family, Parser, token_mask
 from spacy_ssa.pipeline.segments import Segment, segments
 from spacy_ssa.pipeline.shim import EncoderShim, TorchShim
 
 Tok2Vec = Model[list[Doc], list[Floats2d]]
 
 BATCH_TOKENS = 4096
+FEWEST_TOKENS = 128
+"""Smaller batches are not worth a core of their own."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,7 +91,11 @@ def _encode(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats2
 def _parse_or_learn(model: Model, batch: Batch, is_train: bool) -> tuple[Any, Callable]:
     shim = cast(TorchShim, model.shims[0])
     shim.set_training(is_train)
-    arrays, backprop_tok2vec = model.get_ref("tok2vec")(batch.docs, is_train)
+    tok2vec = model.get_ref("tok2vec")
+    if not is_train and (ours := encoder_shim(tok2vec)):
+        ours.set_training(False)
+        return _parse_directly(ours.module, shim.module, batch), lambda _: None
+    arrays, backprop_tok2vec = tok2vec(batch.docs, is_train)
     flat = _join(model, arrays).requires_grad_(is_train)
     found: dict[int, list[TokenOpinion]] = {}
     loss = flat.new_zeros(())
@@ -107,6 +114,27 @@ def _parse_or_learn(model: Model, batch: Batch, is_train: bool) -> tuple[Any, Ca
         backprop_tok2vec(_split(cast(Tensor, flat.grad), batch.docs))
 
     return loss.item() if is_train else [found[i] for i in range(len(found))], backprop
+
+
+def _parse_directly(encoder: Encoder, parser: Parser, batch: Batch) -> list[list[TokenOpinion]]:
+    """Our encoders read segments, so a batch's vectors can go straight on to the parser."""
+    words = [part.words for own in batch.parts for part in own]
+    lengths = [sentence.n_tokens for sentence in batch.sentences]
+
+    @torch.no_grad()
+    def parse(numbers: list[int]) -> list[list[TokenOpinion]]:
+        sentences = [batch.sentences[i] for i in numbers]
+        vectors = encoder([words[i] for i in numbers]).float()
+        return parser.parse(vectors * token_mask(sentences, vectors.device)[..., None], sentences)
+
+    is_cpu = next(parser.parameters()).is_cpu
+    n_cores = torch.get_num_threads() if is_cpu else 1
+    # With several batches for each core, the cores finish at about the same time.
+    share = sum(lengths) // (6 * n_cores) if n_cores > 1 else BATCH_TOKENS
+    batches = length_batches(lengths, min(max(share, FEWEST_TOKENS), BATCH_TOKENS))[::-1]
+    results = map_on_cores(parse, batches) if is_cpu else map(parse, batches)
+    found = dict(zip(chain(*batches), chain(*results), strict=True))
+    return [found[i] for i in range(len(found))]
 
 
 def _layout(

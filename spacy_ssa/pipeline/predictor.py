@@ -12,7 +12,7 @@ import torch
 from spacy.language import Language
 
 from spacy_ssa.core.errors import SsaError
-from spacy_ssa.core.opinion import ROLES, Opinion
+from spacy_ssa.core.opinion import ALL_ROLES, Opinion
 from spacy_ssa.core.sentence import Sentence
 from spacy_ssa.pipeline.bundled import read_bundle
 from spacy_ssa.pipeline.docs import blank_doc
@@ -72,7 +72,7 @@ class Predictor:
             docs = self.nlp.pipe((blank_doc(s, self.nlp) for s in sentences), batch_size=256)
             found = [read_opinions(doc, self.pipe.spans_key) or () for doc in docs]
         return [
-            replace(sentence, opinions=opinions, roles=frozenset(ROLES))
+            replace(sentence, opinions=opinions, roles=ALL_ROLES)
             for sentence, opinions in zip(sentences, found, strict=True)
         ]
 

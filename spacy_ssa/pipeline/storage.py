@@ -6,7 +6,7 @@ The format is described in docs/stored-formats.md.
 import json
 import struct
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 import srsly
@@ -14,11 +14,10 @@ from spacy.tokens import Doc, Span, SpanGroup
 
 from spacy_ssa.core.errors import SsaError
 from spacy_ssa.core.offsets import Fragment, Offsets
-from spacy_ssa.core.opinion import ROLES, Opinion, Role, in_text_order
+from spacy_ssa.core.opinion import ALL_ROLES, ROLES, Opinion, Role, in_text_order
 
 VERSION = 1
 DEFAULT_KEY = "opinions"
-ALL_ROLES = frozenset(ROLES)
 
 # How spaCy serializes a span: id, kb_id, label, start, end, start_char, end_char.
 _SPAN = struct.Struct(">QQQllll")
@@ -43,7 +42,7 @@ def write_opinions(
         head = VERSION, opinion.polarity, opinion.intensity, opinion.score, labelled, _checksum(own)
         own[0].kb_id_ = json.dumps(head, separators=(",", ":"))
         spans += own
-    doc.spans[key] = SpanGroup(doc, name=key, spans=spans)
+    doc.spans[key] = SpanGroup(doc, name=key, attrs={"tokens": _token_hash(doc)}, spans=spans)
 
 
 def read_opinions(doc: Doc, key: str = DEFAULT_KEY) -> tuple[Opinion, ...] | None:
@@ -52,9 +51,7 @@ def read_opinions(doc: Doc, key: str = DEFAULT_KEY) -> tuple[Opinion, ...] | Non
         return None
     found: list[tuple[Opinion, int]] = []
     is_stale = False
-    # Retokenizing leaves a group's token indices stale. Only its bytes give the true characters.
-    for packed in srsly.msgpack_loads(doc.spans[key].to_bytes())["spans"]:
-        _, kb_id, label, start, end, start_char, end_char = _SPAN.unpack(packed)
+    for kb_id, label, start, end, start_char, end_char in _stored_spans(doc, key):
         role = doc.vocab.strings[label]
         if kb_id:
             found.append(_read_head(doc.vocab.strings[kb_id], key)[:2])
@@ -81,8 +78,8 @@ def read_opinions(doc: Doc, key: str = DEFAULT_KEY) -> tuple[Opinion, ...] | Non
 
 def labelled_roles(doc: Doc, key: str = DEFAULT_KEY) -> frozenset[Role]:
     """The roles that the doc's gold labels. With no opinions, that is all of them."""
-    spans = srsly.msgpack_loads(doc.spans[key].to_bytes())["spans"]
-    return _read_head(doc.vocab.strings[_SPAN.unpack(spans[0])[1]], key)[2] if spans else ALL_ROLES
+    first = next(_stored_spans(doc, key), None)
+    return _read_head(doc.vocab.strings[first[0]], key)[2] if first else ALL_ROLES
 
 
 def snap(doc: Doc, opinion: Opinion) -> Opinion:
@@ -103,6 +100,20 @@ def snap(doc: Doc, opinion: Opinion) -> Opinion:
 def phrase_spans(doc: Doc, offsets: Offsets, label: str = "") -> tuple[Span, ...]:
     spans = (doc.char_span(start, end, label, alignment_mode="expand") for start, end in offsets)
     return tuple(span for span in spans if span is not None and len(span))
+
+
+def _stored_spans(doc: Doc, key: str) -> Iterator[tuple[int, ...]]:
+    """YIELDS: Each span's kb_id, label, start, end, start_char and end_char."""
+    group = doc.spans[key]
+    if group.attrs.get("tokens") == _token_hash(doc):
+        return ((s.kb_id, s.label, s.start, s.end, s.start_char, s.end_char) for s in group)
+    # Retokenizing leaves a group's token indices stale. Only its bytes, which are slow to get,
+    # give the true characters.
+    return (_SPAN.unpack(span)[1:] for span in srsly.msgpack_loads(group.to_bytes())["spans"])
+
+
+def _token_hash(doc: Doc) -> int:
+    return zlib.crc32(doc.to_array(["IDX", "LENGTH"]).tobytes())
 
 
 def _characters(span: Span) -> Fragment:

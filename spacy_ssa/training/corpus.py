@@ -42,17 +42,26 @@ class Corpus:
 
 @dataclass(frozen=True)
 class ByLength:
-    """Shuffled batches of about `tokens` tokens, padding included, from examples of like length."""
+    """Shuffled batches of about `tokens` tokens, padding included, from examples of like length.
+
+    keep_empty: The share of the examples without opinions that each epoch draws anew.
+    """
 
     tokens: int = 320
+    keep_empty: float = 1.0
+    spans_key: str = DEFAULT_KEY
 
     def __call__(self, examples: Iterable[Example]) -> Iterator[list[Example]]:
-        items = list(examples)
+        items = [example for example in examples if self._keeps(example)]
         # The noise gives an example other neighbours in each epoch.
         lengths = [len(example) * random.uniform(0.9, 1.1) for example in items]
         batches = length_batches(lengths, self.tokens)
         random.shuffle(batches)
         return ([items[index] for index in batch] for batch in batches)
+
+    def _keeps(self, example: Example) -> bool:
+        has_opinions = len(example.reference.spans.get(self.spans_key, ()))
+        return bool(has_opinions or self.keep_empty >= 1 or random.random() < self.keep_empty)
 
 
 def to_examples(records: Iterable[Sentence], nlp: Language, key: str) -> list[Example]:

@@ -25,6 +25,8 @@ from spacy_ssa.training.schedules import from_config
 from spacy_ssa.training.selection import choose_threshold
 
 CHECKPOINT_SECONDS = 60
+CHECKPOINT_SHARE = 0.01
+"""A large model is saved less often, so that saving takes no more than this share of the time."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,8 +87,11 @@ class Run:
         raw = (record for record in self.train if record.opinions)
         return [r for record in raw for r in widenings(record, blank_doc(record, self.nlp), file)]
 
-    def steps(self) -> Iterator[Step | Epoch]:
-        """Train, and leave the epoch that is best on dev in the output."""
+    def steps(self, score_from: int = 1) -> Iterator[Step | Epoch]:
+        """Train, and leave the epoch that is best on dev in the output.
+
+        score_from: The first epoch to score. The last always is.
+        """
         epochs = [self._batches(epoch) for epoch in range(self.settings["max_epochs"])]
         if epochs:
             initialize(self.nlp, self.recipe, self.examples)
@@ -98,7 +103,7 @@ class Run:
         schedule = self.settings["before_update"] and from_config(
             self.nlp, "training.before_update"
         )
-        step, total, saved = 0, sum(map(len, epochs)), time.monotonic()
+        step, total, due = 0, sum(map(len, epochs)), time.monotonic() + CHECKPOINT_SECONDS
         for epoch, batches in enumerate(epochs):
             losses = []
             for batch in batches:
@@ -118,11 +123,13 @@ class Run:
                 )
                 optimizer.step_schedules()
                 losses.append(own[self.predictor.pipe.name])
-                if batch is batches[-1]:
+                if batch is batches[-1] and epoch + 1 >= min(score_from, len(epochs)):
                     yield self._end_epoch(epoch + 1, sum(losses) / len(losses))
-                if time.monotonic() - saved >= CHECKPOINT_SECONDS:
+                if (start := time.monotonic()) >= due:
                     self.checkpoint.save(self.nlp, Progress(step, self._cpu_seconds()))
-                    saved = time.monotonic()
+                    due = start + max(
+                        CHECKPOINT_SECONDS, (time.monotonic() - start) / CHECKPOINT_SHARE
+                    )
                 yield Step(step, total)
         self.checkpoint.finish(epochs=len(epochs), cpu_minutes=round(self._cpu_seconds() / 60, 1))
 

@@ -1,3 +1,5 @@
+import re
+from contextlib import nullcontext
 from dataclasses import replace
 
 import pytest
@@ -6,11 +8,21 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from spacy_ssa.core.indexed import Words
+from spacy_ssa.nn.blas import OnNumpy
 from spacy_ssa.nn.hub import load_transformer
+from spacy_ssa.nn.packed import can_pack, run_packed
 from spacy_ssa.nn.transformer import TransformerEncoder, TransformerSettings
 
 DEFAULTS = TransformerSettings(
-    name="", layer=-1, pooling="mean", frozen=False, rank=0, rate=0.1, layer_decay=1, weight_decay=0
+    name="",
+    layer=-1,
+    pooling="mean",
+    frozen=False,
+    frozen_layers=0,
+    rank=0,
+    rate=0.1,
+    layer_decay=1,
+    weight_decay=0,
 )
 
 
@@ -72,7 +84,7 @@ def test_special_tokens_in_the_text_are_text(pieces):
 
 def test_a_frozen_transformer_runs_once_for_each_sentence(make):
     encoder, calls = make(frozen=True, layer="mix").train(), []
-    encoder.model.register_forward_hook(lambda *_: calls.append(1))
+    encoder.model.embeddings.register_forward_hook(lambda *_: calls.append(1))
     for _ in range(3):
         encoder([words("the zip")]).sum().backward()
 
@@ -99,3 +111,52 @@ def test_lower_layers_learn_slower_and_embeddings_not_at_all(make):
 
     assert [scales[layer.output.dense.weight] for layer in layers] == [0.05, 0.1]
     assert not any(weight.requires_grad for weight in encoder.model.embeddings.parameters())
+
+
+@pytest.mark.parametrize("kind", ["bert", "roberta", "xlm-roberta", "camembert"])
+@pytest.mark.parametrize("blas", [nullcontext, OnNumpy])
+def test_packed_windows_give_the_states_and_gradients_of_single_ones(kind, blas):
+    from transformers import AutoConfig, AutoModel
+
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 16, "num_attention_heads": 2, "intermediate_size": 24}
+    config = AutoConfig.for_model(kind, vocab_size=20, num_hidden_layers=2, **sizes)
+    model = AutoModel.from_config(config).eval()
+    windows, weights = [(4, 5, 6), (7, 8, 9, 10, 11), (12,)], list(model.encoder.parameters())
+    outputs = (model(torch.tensor([window]), output_hidden_states=True) for window in windows)
+    expected = torch.cat([torch.stack(output.hidden_states, dim=2)[0] for output in outputs])
+    with blas():
+        found = run_packed(model, windows, all_layers=True)
+    direction = torch.randn_like(found)
+
+    assert can_pack(model)
+    torch.testing.assert_close(found, expected)
+    torch.testing.assert_close(
+        *(torch.autograd.grad(states, weights, direction) for states in (found, expected))
+    )
+
+
+def test_another_kind_of_transformer_runs_padded(tiny_encoder, tmp_path):
+    from transformers import AutoTokenizer, DistilBertConfig, DistilBertModel
+
+    AutoTokenizer.from_pretrained(tiny_encoder).save_pretrained(tmp_path)
+    config = DistilBertConfig(vocab_size=200, dim=16, n_layers=1, n_heads=2, hidden_dim=24)
+    DistilBertModel(config).save_pretrained(tmp_path)
+    encoder = TransformerEncoder(replace(DEFAULTS, name=str(tmp_path)))
+    encoder.prepare([])
+    together = encoder.eval()([words("the zip"), words("a much longer sentence")])
+    restored = TransformerEncoder(encoder.settings)
+    restored.restore(encoder.describe())
+    restored.load_state_dict(encoder.state_dict())
+
+    assert not can_pack(encoder.model)
+    torch.testing.assert_close(together[:1, :2], restored.eval()([words("the zip")]))
+
+
+@pytest.mark.parametrize("rank", [0, 2])
+def test_frozen_layers_do_not_learn(make, rank):
+    weights = make(frozen_layers=1, rank=rank).named_parameters()
+    learners = [name for name, weight in weights if weight.requires_grad]
+
+    assert learners
+    assert all(re.search(r"layer.1", name) for name in learners)

@@ -13,6 +13,7 @@ from spacy_ssa.training.schedules import EpochDecay, WarmupDecay
 @pytest.fixture
 def start(tiny_encoder, examples, monkeypatch):
     monkeypatch.setattr(loop, "CHECKPOINT_SECONDS", 0)
+    monkeypatch.setattr(loop, "CHECKPOINT_SHARE", float("inf"))
 
     def run(output, epochs=3, restart=False):
         settings = {"training.max_epochs": epochs, "training.batcher.tokens": 20}
@@ -70,3 +71,10 @@ def test_schedules_scale_the_rate(schedule, factors):
         found.append(pipe.rate_factor)
 
     assert found == pytest.approx(factors, abs=1e-3)
+
+
+@pytest.mark.parametrize(("first", "scored"), [(2, [2, 3]), (9, [3])])
+def test_early_epochs_can_go_unscored_but_never_the_last(start, tmp_path, first, scored):
+    events = start(tmp_path / "model").steps(score_from=first)
+
+    assert [event.number for event in events if isinstance(event, Epoch)] == scored
