@@ -11,6 +11,10 @@ vars:
   # Overrides of the config, such as "training.seed=1; vars.head=node_centric".
   set: ""
   version: "0.1.0"
+  # For `grid`: several of each, parted by spaces.
+  corpora: "starter"
+  configs: "perin pointer"
+  seeds: "0"
 
 directories: ["data", "corpus", "training", "packages"]
 
@@ -45,10 +49,22 @@ commands:
     help: "Score the model on the test split, and keep its predictions"
     script:
       - >-
-        python -m spacy_ssa evaluate data/${vars.corpus}/test
+        python -m spacy_ssa evaluate corpus/${vars.corpus}/test.spacy
         --model training/${vars.corpus}/${vars.config}/model-best
         --output training/${vars.corpus}/${vars.config}/predictions.json
     deps: ["training/${vars.corpus}/${vars.config}/model-best"]
+
+  - name: grid
+    help: "Train and score each corpus, config and seed, and write training/grid/table.*"
+    script:
+      - >-
+        python -m spacy_ssa grid --corpora '${vars.corpora}' --configs '${vars.configs}'
+        --seeds '${vars.seeds}' --set '${vars.set}'
+
+  - name: papers
+    help: "Run the grid behind the table in docs/results.md"
+    script:
+      - "python -m spacy_ssa grid benchmarks/papers.toml --output training/papers"
 
   - name: package
     help: "Build a wheel of the model, which pip installs and spacy.load finds"

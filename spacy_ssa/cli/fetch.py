@@ -1,6 +1,7 @@
 """`spacy-ssa fetch`"""
 
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
@@ -10,6 +11,16 @@ from spacy_ssa.cli.reading import print_repairs
 from spacy_ssa.core.errors import SsaError
 from spacy_ssa.corpora.catalogue import CORPORA, Corpus, parts_of
 
+AcceptLicence = Annotated[
+    bool,
+    typer.Option(
+        "--accept-licence",
+        "--accept-license",
+        envvar="SSA_ACCEPT_LICENCE",
+        help="You have read and accept the licences of MPQA and Darmstadt.",
+    ),
+]
+
 
 def fetch(
     name: Annotated[str, typer.Argument(help=f"{', '.join(CORPORA)}, or several joined by +.")],
@@ -17,26 +28,22 @@ def fetch(
     published: Annotated[
         bool, typer.Option("--published", help="Also fetch the PERIN authors' test predictions.")
     ] = False,
-    accept_licence: Annotated[
-        bool,
-        typer.Option(
-            "--accept-licence",
-            "--accept-license",
-            envvar="SSA_ACCEPT_LICENCE",
-            help="You have read and accept the licences of MPQA and Darmstadt.",
-        ),
-    ] = False,
+    accept_licence: AcceptLicence = False,
 ) -> None:
     """Download a corpus, or copy it from the folder SSA_DATA_DIR, and verify its checksums."""
     from spacy_ssa.corpora.fetching import fetch_corpus
 
-    accept = (lambda corpus: None) if accept_licence else _ask
+    accept = licence_check(accept_licence)
     print_repairs(fetch_corpus(name, output, accept=accept, published=published))
     for corpus in parts_of(name):
         typer.echo(f"{corpus.name}: by {corpus.credit}. Terms: {corpus.terms}.")
     typer.echo(f"The train, dev and test splits are in {output / name}.")
     if published:
         typer.echo(f"The published runs are in {output / 'published'}.")
+
+
+def licence_check(is_accepted: bool) -> Callable[[Corpus], None]:
+    return (lambda corpus: None) if is_accepted else _ask
 
 
 def _ask(corpus: Corpus) -> None:

@@ -16,6 +16,7 @@ COMMANDS = (
     "convert",
     "check",
     "train",
+    "grid",
     "export",
 )
 

@@ -1,0 +1,1 @@
+"""Grids of training runs on the public corpora, and their table."""

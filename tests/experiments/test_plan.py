@@ -1,0 +1,44 @@
+from pathlib import Path
+
+import pytest
+
+from spacy_ssa import SsaError
+from spacy_ssa.experiments.plan import read_plan
+
+ROOT = Path(__file__).parents[2]
+GOOD = '[mine]\ntrain = "norec+mpqa"\nconfig = "perin"\n'
+
+
+@pytest.fixture(autouse=True)
+def in_clone(monkeypatch):
+    monkeypatch.chdir(ROOT)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_system_is_scored_on_each_corpus_that_it_trains_on(tmp_path, encoding):
+    (tmp_path / "plan.toml").write_text(GOOD, encoding=encoding, newline="\r\n")
+    (system,) = read_plan(tmp_path / "plan.toml")
+
+    assert (system.name, system.test, system.seeds) == ("mine", ("norec", "mpqa"), (0,))
+    assert system.config == Path("configs/perin.cfg")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "holds no system"),
+        ("[mine", "Expected ']'"),
+        ('train = "norec"', r"must be a \[section\]"),
+        (GOOD + "epochs = 3", 'no key "epochs"'),
+        (GOOD + "seeds = 3", '"seeds" must be numbers'),
+        (GOOD + 'seeds = ["a"]', "whole numbers"),
+        (GOOD + "seeds = [1, 1]", "given twice"),
+        (GOOD + 'test = ["norc"]', 'no corpus "norc"'),
+        (GOOD.replace("perin", "nothing"), "nothing.cfg"),
+        (GOOD.replace("mine", '"../up"'), "cannot name a folder"),
+    ],
+)
+def test_a_bad_plan_is_refused_with_its_cause(tmp_path, text, message):
+    (tmp_path / "plan.toml").write_text(text)
+    with pytest.raises(SsaError, match=f"plan.toml: .*{message}"):
+        read_plan(tmp_path / "plan.toml")
