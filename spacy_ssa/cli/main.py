@@ -1,5 +1,7 @@
 """Gathers the commands, and turns a user's mistake into one message."""
 
+import atexit
+import gc
 import sys
 from importlib import import_module
 
@@ -32,6 +34,10 @@ for name in COMMANDS:
 
 
 def main() -> None:
+    # Importing torch makes millions of objects. Searching them for garbage, over and over and again
+    # at exit, slows a short command down.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     try:
         app(prog_name="spacy-ssa")
     except SsaError as error:

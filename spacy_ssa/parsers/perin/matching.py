@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 import torch
-from scipy.optimize import linear_sum_assignment
 
 from spacy_ssa.parsers.perin.head import Floats, Head, Lesson
 from spacy_ssa.parsers.perin.queries import Queries
@@ -19,6 +18,9 @@ def match(
     Lessons stay unmatched only where they outnumber the sentence's queries. Equally good matchings
     are told apart by the order of the lessons, so callers give them in a canonical one.
     """
+    # Imported late: it is slow to load, and only training needs it.
+    from scipy.optimize import linear_sum_assignment
+
     batch, n_queries, _ = queries.vectors.shape
     everyone = torch.arange(n_queries, device=queries.vectors.device).expand(batch, -1)
     labels = head.label(queries.vectors).softmax(-1).cpu().numpy()
