@@ -72,20 +72,22 @@ def throughput(workers: dict[str, Worker], texts: Sequence[str], unit: str, roun
         print(f"| {name} | {rate:.1f} | {ratio:.2f} | {worker.megabytes():.0f} |", flush=True)
 
 
-def length(workers: dict[str, Worker], sentences: Sequence[str], rounds: int) -> None:
-    """One text of 100 sentences and one of 10,000, numbered so that none repeats."""
+def length(names: Sequence[str], sentences: Sequence[str], settings: argparse.Namespace) -> None:
+    """One text each of 100, 1,000 and 10,000 short sentences, numbered so that none repeats."""
     short = [sentence for sentence in sentences if len(sentence.split()) <= 8][:100]
-    small, large = (
-        "\n\n".join(f"{n + 10_000} {s}" for n, s in enumerate(islice(cycle(short), size)))
-        for size in (100, 10_000)
-    )
-    print("\n| ms a sentence | In 100 | In 10,000 | Ratio | Peak MB before | After |")
-    print("|---" * 6 + "|")
-    for name, worker in workers.items():
-        few = statistics.median(worker.seconds([small]) for _ in range(rounds)) * 10
-        before, many = worker.megabytes(), worker.seconds([large]) / 10
-        cells = f"{few:.2f} | {many:.2f} | {many / few:.2f} | {before:.0f}"
-        print(f"| {name} | {cells} | {worker.megabytes():.0f} |", flush=True)
+    print("\n| System | Sentences in the text | ms a sentence | Ratio | Peak MB |")
+    print("|---" * 5 + "|")
+    for name in names:
+        # A new process, whose peak memory owes nothing to the other parts.
+        worker, times = Worker(name, settings), []
+        for size in (100, 1000, 10_000):
+            numbered = enumerate(islice(cycle(short), size), 10_000)
+            text = "\n\n".join(f"{number} {sentence}" for number, sentence in numbered)
+            rounds = range(settings.rounds if size == 100 else 1)
+            times.append(statistics.median(worker.seconds([text]) for _ in rounds) * 1000 / size)
+            cells = f"{times[-1]:.2f} | {times[-1] / times[0]:.2f} | {worker.megabytes():.0f}"
+            print(f"| {name} | {size:,} | {cells} |", flush=True)
+        worker.pool.shutdown()
 
 
 def latency(workers: dict[str, Worker], folder: Path) -> None:
@@ -123,7 +125,7 @@ def main() -> None:
         reviews = read_corpus("dmaste", settings.folder)[::14]
         throughput(workers, reviews, "reviews", settings.rounds)
     if "length" in settings.parts:
-        length({n: w for n, w in ours.items() if n in BUNDLED}, sentences, settings.rounds)
+        length([name for name in names if name in BUNDLED], sentences, settings)
     for worker in workers.values():
         worker.pool.shutdown()
 

@@ -12,6 +12,9 @@ BUNDLED = ("perin", "pointer")
 EXPORTED = ("perin-onnx", "perin-int8", "pointer-int8")
 PAPERS = ("perin_paper", "pointer_paper")
 
+BATCH_PIECES = 640
+"""For the bare encoder. Larger padded batches are slower."""
+
 ROOT = Path(__file__).parents[1]
 
 System = Callable[[Sequence[str]], Callable[[], Any]]
@@ -65,7 +68,6 @@ def _bare(name: str) -> System:
     from transformers import AutoModel, AutoTokenizer
 
     from spacy_ssa.nn.batching import length_batches
-    from spacy_ssa.nn.transformer import BATCH_PIECES
 
     tokenizer, model = AutoTokenizer.from_pretrained(name), AutoModel.from_pretrained(name)
 

@@ -21,7 +21,7 @@ from spacy_ssa.nn.pooling import LayerMix, LearnedPooling, MeanPooling
 from spacy_ssa.nn.wordpieces import Window, Wordpieces
 
 BATCH_PIECES = 1024
-"""Larger batches fall out of a CPU's cache, and are slower."""
+"""With padding. A usual training batch fits in one, and far larger ones fall out of the cache."""
 
 CACHE_BYTES = 2**31
 """The most that a frozen transformer remembers of its output while it is trained on."""
