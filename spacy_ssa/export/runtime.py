@@ -12,6 +12,7 @@ from torch import Tensor
 
 from spacy_ssa.core.errors import SsaError
 from spacy_ssa.core.indexed import Words
+from spacy_ssa.nn.cores import map_on_cores
 from spacy_ssa.nn.transformer import PieceEncoder
 from spacy_ssa.nn.wordpieces import Window
 from spacy_ssa.pipeline.bridge import Tok2Vec, encoder_layer
@@ -52,7 +53,7 @@ class OnnxEncoder(PieceEncoder):
         for length, group in groupby(sorted(set(windows), key=len, reverse=True), key=len):
             own, size = list(group), max(BATCH_PIECES // length, 1)
             batches += [own[first : first + size] for first in range(0, len(own), size)]
-        found = dict(zip(chain(*batches), chain(*map(self._run, batches)), strict=True))
+        found = dict(zip(chain(*batches), chain(*map_on_cores(self._run, batches)), strict=True))
         return [found[window] for window in windows]
 
     def __getstate__(self) -> dict[str, Any]:

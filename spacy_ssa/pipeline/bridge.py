@@ -12,7 +12,7 @@ from thinc.types import Floats2d
 from torch import Tensor
 
 from spacy_ssa.core.indexed import TokenOpinion, TokenSentence
-from spacy_ssa.nn.batching import length_batches
+from spacy_ssa.nn.batching import length_batches, shared_batches
 from spacy_ssa.nn.cores import map_on_cores
 from spacy_ssa.nn.encoder import Encoder
 from spacy_ssa.nn.parser import Family, Parser, token_mask
@@ -22,8 +22,6 @@ from spacy_ssa.pipeline.shim import EncoderShim, TorchShim
 Tok2Vec = Model[list[Doc], list[Floats2d]]
 
 BATCH_TOKENS = 4096
-FEWEST_TOKENS = 128
-"""Smaller batches are not worth a core of their own."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,10 +126,7 @@ def _parse_directly(encoder: Encoder, parser: Parser, batch: Batch) -> list[list
         return parser.parse(vectors * token_mask(sentences, vectors.device)[..., None], sentences)
 
     is_cpu = next(parser.parameters()).is_cpu
-    n_cores = torch.get_num_threads() if is_cpu else 1
-    # With several batches for each core, the cores finish at about the same time.
-    share = sum(lengths) // (6 * n_cores) if n_cores > 1 else BATCH_TOKENS
-    batches = length_batches(lengths, min(max(share, FEWEST_TOKENS), BATCH_TOKENS))[::-1]
+    batches = shared_batches(lengths, torch.get_num_threads() if is_cpu else 1, BATCH_TOKENS)
     results = map_on_cores(parse, batches) if is_cpu else map(parse, batches)
     found = dict(zip(chain(*batches), chain(*results), strict=True))
     return [found[i] for i in range(len(found))]
