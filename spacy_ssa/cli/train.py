@@ -105,7 +105,7 @@ def _overrides(pairs: Sequence[str], epochs: int | None, seed: int | None) -> di
     given = {"training.max_epochs": epochs, "training.seed": seed}
     overrides: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
     for pair in filter(None, map(str.strip, ";".join(pairs).split(";"))):
-        name, equals, value = pair.partition("=")
+        name, equals, value = map(str.strip, pair.partition("="))
         if not equals or "." not in name:
             raise SsaError(f'--set: "{pair}" is not NAME=VALUE. Write it as in training.dropout=0.')
         try:

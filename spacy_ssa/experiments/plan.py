@@ -41,6 +41,8 @@ class System:
             raise SsaError(f"{self.name}: the seeds must be whole numbers, such as 0 and 1.")
         if len(set(self.seeds)) < len(self.seeds) or len(set(self.test)) < len(self.test):
             raise SsaError(f"{self.name}: a seed or a test corpus is given twice. Remove one.")
+        if "training.seed" in self.settings:
+            raise SsaError(f"{self.name}: training.seed would make all seeds alike. Give seeds.")
         for corpus in (self.train, *self.test):
             parts_of(corpus)
         require_file(self.config)

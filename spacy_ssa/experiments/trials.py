@@ -97,7 +97,7 @@ class Trial:
                     semeval.write(predictor.predict(texts), file, with_text=False)
 
     def sf1(self, corpus: str, split: str) -> float:
-        """As `spacy-ssa evaluate --official` gives it for the file of predictions."""
+        """As `spacy-ssa evaluate --official` gives it. Holders count where they were labelled."""
         options = ReadOptions(repair=False)
         gold = read_annotations(self.data / corpus / split, None, options).sentences
         found = semeval.read(self.predictions(corpus, split), replace(options, tokenized=False))

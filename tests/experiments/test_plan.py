@@ -33,6 +33,7 @@ def test_a_system_is_scored_on_each_corpus_that_it_trains_on(tmp_path, encoding)
         (GOOD + "seeds = 3", '"seeds" must be numbers'),
         (GOOD + 'seeds = ["a"]', "whole numbers"),
         (GOOD + "seeds = [1, 1]", "given twice"),
+        (GOOD + 'set = "training.seed=1"', "all seeds alike"),
         (GOOD + 'test = ["norc"]', 'no corpus "norc"'),
         (GOOD.replace("perin", "nothing"), "nothing.cfg"),
         (GOOD.replace("mine", '"../up"'), "cannot name a folder"),
