@@ -72,7 +72,7 @@ setup(
         "thinc>=10,<11",
         "threadpoolctl>=3.5",
         "tokenizers>=0.22",
-        "torch>=2.6",
+        "torch>=2.11",
         "transformers>=5.27,<6",
         "typer>=0.15",
         "xlsxwriter>=3.2",
