@@ -125,7 +125,7 @@ def _show_training(run: "Run", score_from: int) -> None:
     from rich.console import Console
     from rich.progress import Progress
 
-    from spacy_ssa.training.loop import Step
+    from spacy_ssa.training.loop import Epoch, Step
 
     if run.checkpoint.last.exists():
         typer.echo(f"Going on from the checkpoint in {run.checkpoint.folder}.")
@@ -137,10 +137,12 @@ def _show_training(run: "Run", score_from: int) -> None:
             if isinstance(event, Step):
                 bar.update(task, completed=event.done, total=event.total)
                 continue
-            scores = zip(_COLUMNS, astuple(event.scores), strict=True)
-            cells = "".join(f"  {100 * f1:{max(len(name), 5)}.1f}" for name, (*_, f1) in scores)
-            mark = "  best so far" * event.is_best
-            console.print(f"{event.number:5} {event.loss:7.3f}{cells}{event.threshold:11.2f}{mark}")
+            line = f"{event.number:5} {event.loss:7.3f}"
+            if isinstance(event, Epoch):
+                scores = zip(_COLUMNS, astuple(event.scores), strict=True)
+                line += "".join(f"  {100 * f1:{max(len(name), 5)}.1f}" for name, (*_, f1) in scores)
+                line += f"{event.threshold:11.2f}" + "  best so far" * event.is_best
+            console.print(line)
 
 
 def _show_outcome(run: "Run", output: Path) -> None:

@@ -46,6 +46,12 @@ class Epoch:
     is_best: bool
 
 
+@dataclass(frozen=True, slots=True)
+class UnscoredEpoch:
+    number: int
+    loss: float
+
+
 class Run:
     """One training run. `before` holds the starting model's dev predictions, if it was trained."""
 
@@ -87,7 +93,7 @@ class Run:
         raw = (record for record in self.train if record.opinions)
         return [r for record in raw for r in widenings(record, blank_doc(record, self.nlp), file)]
 
-    def steps(self, score_from: int = 1) -> Iterator[Step | Epoch]:
+    def steps(self, score_from: int = 1) -> Iterator[Step | Epoch | UnscoredEpoch]:
         """Train, and leave the epoch that is best on dev in the output.
 
         score_from: The first epoch to score. The last always is.
@@ -123,8 +129,10 @@ class Run:
                 )
                 optimizer.step_schedules()
                 losses.append(own[self.predictor.pipe.name])
-                if batch is batches[-1] and epoch + 1 >= min(score_from, len(epochs)):
-                    yield self._end_epoch(epoch + 1, sum(losses) / len(losses))
+                if batch is batches[-1]:
+                    is_scored = epoch + 1 >= min(score_from, len(epochs))
+                    end = self._end_epoch if is_scored else UnscoredEpoch
+                    yield end(epoch + 1, sum(losses) / len(losses))
                 if (start := time.monotonic()) >= due:
                     self.checkpoint.save(self.nlp, Progress(step, self._cpu_seconds()))
                     due = start + max(

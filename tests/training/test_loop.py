@@ -5,7 +5,7 @@ import srsly
 from spacy_ssa import SsaError
 from spacy_ssa.pipeline.factories import FACTORIES
 from spacy_ssa.training import loop
-from spacy_ssa.training.loop import Epoch, Run, Step
+from spacy_ssa.training.loop import Epoch, Run, Step, UnscoredEpoch
 from spacy_ssa.training.recipe import Recipe
 from spacy_ssa.training.schedules import EpochDecay, WarmupDecay
 
@@ -75,6 +75,8 @@ def test_schedules_scale_the_rate(schedule, factors):
 
 @pytest.mark.parametrize(("first", "scored"), [(2, [2, 3]), (9, [3])])
 def test_early_epochs_can_go_unscored_but_never_the_last(start, tmp_path, first, scored):
-    events = start(tmp_path / "model").steps(score_from=first)
+    events = list(start(tmp_path / "model").steps(score_from=first))
 
     assert [event.number for event in events if isinstance(event, Epoch)] == scored
+    unscored = [event.number for event in events if isinstance(event, UnscoredEpoch)]
+    assert unscored == list(range(1, scored[0]))
