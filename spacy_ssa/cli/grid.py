@@ -52,9 +52,10 @@ def grid(
         raise SsaError("--keep copies test predictions, and --dev-only makes none. Give one.")
     systems = _systems(plan, _split(corpora), _split(configs), _split(seeds), settings)
     names = [system.name for system in systems]
-    if unknown := [name for name in _split(only) if name not in names]:
+    chosen = _split(only) or names
+    if unknown := [name for name in chosen if name not in names]:
         raise SsaError(f'--only: there is no "{unknown[0]}". Choose from {", ".join(names)}.')
-    systems = [system for system in systems if system.name in (_split(only) or names)]
+    systems = [system for system in systems if system.name in chosen]
     for name in dict.fromkeys(name for system in systems for name in (system.train, *system.test)):
         fetch_corpus(name, data, accept=licence_check(accept_licence))
 

@@ -30,9 +30,9 @@ class System:
     train: str
     config: Path
     test: tuple[str, ...]
-    seeds: tuple[int, ...] = (0,)
-    settings: str = ""
-    score_from: int = 1
+    seeds: tuple[int, ...]
+    settings: str
+    score_from: int
 
     def __post_init__(self) -> None:
         if not re.fullmatch(r"\w[\w+-]*", self.name):

@@ -67,14 +67,13 @@ class Trial:
         command += ["--seed", str(self.seed), "--score-from", str(system.score_from)]
         self.folder.mkdir(parents=True, exist_ok=True)
         environment = {**os.environ, "OMP_NUM_THREADS": str(n_threads)}
-        if not model.exists():
-            with log.open("ab") as stream:
-                done = subprocess.run(
-                    list(map(str, command)), stdout=stream, stderr=stream, env=environment
-                )
-            if done.returncode:
-                last = log.read_text(errors="replace").strip().rpartition("\n")[2]
-                raise SsaError(f"Training stopped with code {done.returncode}. {log} ends: {last}")
+        with log.open("ab") as stream:
+            done = subprocess.run(
+                list(map(str, command)), stdout=stream, stderr=stream, env=environment
+            )
+        if done.returncode:
+            last = log.read_text(errors="replace").strip().rpartition("\n")[2]
+            raise SsaError(f"Training stopped with code {done.returncode}. {log} ends: {last}")
         facts = {
             "version": VERSION,
             "settings": self._settings(),

@@ -5,6 +5,7 @@ from pathlib import Path
 from statistics import mean, stdev
 
 import pytest
+from spacy.util import load_config
 from typer.testing import CliRunner
 
 from spacy_ssa import SsaError
@@ -62,13 +63,23 @@ def test_the_kept_predictions_are_the_best_on_dev_and_hold_no_text(grid):
     assert not any(record.get("text") for record in json.loads(kept))
 
 
-def test_what_is_done_is_skipped_even_without_its_model(grid):
+def test_a_model_of_unknown_settings_is_trained_again(grid, tmp_path):
     again, folder = grid
-    for model in folder.glob("*/seed-*/model"):
-        shutil.rmtree(model)
+    trial = tmp_path / "starter-perin/seed-0"
+    shutil.copytree(folder / "starter-perin/seed-1/model", trial / "model")
+    again("--seeds", "0", "-o", tmp_path, "--dev-only")
 
-    assert again().stdout.strip() == (folder / "table.md").read_text().strip()
-    assert not list(folder.glob("*/seed-*/model"))
+    assert load_config(trial / "model/config.cfg")["training"]["seed"] == 0
+
+
+def test_what_is_done_is_skipped_even_without_its_model(grid, tmp_path):
+    again, folder = grid
+    shutil.copytree(
+        folder / "starter-perin", tmp_path / "starter-perin", ignore=shutil.ignore_patterns("model")
+    )
+
+    assert again("-o", tmp_path).stdout.strip() == (folder / "table.md").read_text().strip()
+    assert not list(tmp_path.glob("*/seed-*/model"))
 
 
 def test_results_of_other_settings_are_not_passed_off_as_these(grid):
