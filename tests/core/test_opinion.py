@@ -5,27 +5,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from spacy_ssa.core.errors import SsaError
-from spacy_ssa.core.offsets import token_offsets
 from spacy_ssa.core.opinion import Opinion, in_text_order
-from spacy_ssa.core.tokens import words_and_marks
+from tests.strategies import opinions_in
 
 TEXT = "😍 We love the pool\r\nvery much"
-
-
-def phrases(min_size):
-    indices = st.sets(st.integers(0, 6), min_size=min_size)
-    return indices.map(lambda chosen: token_offsets(words_and_marks(TEXT), chosen))
-
-
-opinions = st.builds(
-    Opinion,
-    holder=phrases(0),
-    target=phrases(0),
-    expression=phrases(1),
-    polarity=st.sampled_from(["Positive", "très bien"]),
-    intensity=st.sampled_from([None, "Strong"]),
-    score=st.none() | st.floats(0, 1),
-)
+opinions = opinions_in(TEXT, score=st.none() | st.floats(0, 1))
 
 
 @settings(derandomize=True, deadline=None, database=None, max_examples=60)

@@ -5,13 +5,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from spacy_ssa.core.errors import SsaError
-from spacy_ssa.core.offsets import token_offsets
 from spacy_ssa.core.opinion import Opinion, in_text_order
 from spacy_ssa.core.sentence import Sentence
-from spacy_ssa.core.tokens import words_and_marks
 from spacy_ssa.formats import mrp, semeval
 from spacy_ssa.formats.options import ReadOptions
 from spacy_ssa.metrics.scores import evaluate
+from tests.strategies import opinions_in
 
 TEXT = "😍 We love\r\nthe pool/bar."
 POOL = {"id": 7, "label": "Target", "anchors": [{"from": 11, "to": 19}]}
@@ -27,19 +26,7 @@ def save(folder, *graphs):
     return path
 
 
-def phrases(min_size):
-    indices = st.sets(st.integers(0, 7), min_size=min_size)
-    return indices.map(lambda chosen: token_offsets(words_and_marks(TEXT), chosen))
-
-
-opinions = st.builds(
-    Opinion,
-    holder=phrases(0),
-    target=phrases(0),
-    expression=phrases(1),
-    polarity=st.sampled_from(["Positive", "très bien"]),
-    intensity=st.sampled_from([None, "Strong"]),
-)
+opinions = opinions_in(TEXT)
 
 
 def test_both_forms_and_empty_graphs_are_read(tmp_path):

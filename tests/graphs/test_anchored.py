@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from spacy_ssa.core.indexed import TokenOpinion, to_indices
 from spacy_ssa.formats import semeval
 from spacy_ssa.graphs.anchored import Edge, Graph, LabeledEdge, Node, NodeCentric
+from tests.strategies import opinions_over
 
 both = pytest.mark.parametrize("form", [NodeCentric, LabeledEdge])
 # I actually enjoyed the bad acting
@@ -20,18 +21,7 @@ def opinion(holder=(), target=(), polarity="Positive"):
     return TokenOpinion(expression=(9,), holder=holder, target=target, polarity=polarity)
 
 
-def phrases(min_size):
-    return st.sets(st.integers(0, 3), min_size=min_size).map(sorted).map(tuple)
-
-
-opinions = st.builds(
-    TokenOpinion,
-    holder=phrases(0),
-    target=phrases(0),
-    expression=phrases(1),
-    polarity=st.sampled_from(["Positive", "Negative"]),
-    intensity=st.sampled_from([None, "Slight"]),
-)
+opinions = opinions_over(4, TokenOpinion, lambda chosen: tuple(sorted(chosen)))
 
 
 @both
