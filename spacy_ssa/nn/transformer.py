@@ -15,6 +15,7 @@ from spacy_ssa.nn.adapters import Adapters, merge_adapters
 from spacy_ssa.nn.batching import length_batches
 from spacy_ssa.nn.blas import fastest_linear
 from spacy_ssa.nn.encoder import Encoder
+from spacy_ssa.nn.gelu import step_gelus
 from spacy_ssa.nn.hub import empty_transformer, load_transformer
 from spacy_ssa.nn.packed import can_pack, run_packed
 from spacy_ssa.nn.pooling import LayerMix, LearnedPooling, MeanPooling
@@ -112,6 +113,7 @@ class TransformerEncoder(PieceEncoder):
 
     def _adopt(self, model: Any) -> None:
         self.model = model
+        step_gelus(model)
         tunes = not self.settings.frozen and not self.settings.rank
         for name, weight in model.named_parameters():
             weight.requires_grad_(tunes and "embeddings" not in name)

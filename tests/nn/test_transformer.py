@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from spacy_ssa.core.indexed import Words
 from spacy_ssa.nn.blas import OnNumpy
+from spacy_ssa.nn.gelu import STEP, InSteps
 from spacy_ssa.nn.hub import load_transformer
 from spacy_ssa.nn.packed import can_pack, run_packed
 from spacy_ssa.nn.transformer import TransformerEncoder, TransformerSettings
@@ -134,6 +135,27 @@ def test_packed_windows_give_the_states_and_gradients_of_single_ones(kind, blas)
     torch.testing.assert_close(
         *(torch.autograd.grad(states, weights, direction) for states in (found, expected))
     )
+
+
+@pytest.mark.parametrize("shape", [(3, 5, 7), (2, STEP // 2), (STEP + 1,)])
+def test_gelu_in_steps_gives_the_same_values_and_gradients(shape):
+    torch.manual_seed(0)
+    inputs, direction = torch.randn(shape, requires_grad=True), torch.randn(shape)
+    expected, found = torch.nn.GELU()(inputs), InSteps(torch.nn.GELU())(inputs)
+
+    torch.testing.assert_close(found, expected)
+    torch.testing.assert_close(
+        *(torch.autograd.grad(outputs, inputs, direction) for outputs in (found, expected))
+    )
+
+
+def test_sentences_of_many_lengths_share_one_gelu_kernel(make):
+    encoder = make()
+    with torch.profiler.profile(record_shapes=True) as profile:
+        for length in range(1, 10):
+            encoder([words("zip " * length)])
+
+    assert {e.input_shapes[0][0] for e in profile.events() if e.name == "aten::gelu"} == {STEP}
 
 
 def test_another_kind_of_transformer_runs_padded(tiny_encoder, tmp_path):
