@@ -1,5 +1,6 @@
 """Hungarian matching: which query learns which gold item, whatever their order."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
@@ -31,8 +32,23 @@ def match(
         own = labels[row, :n_real], anchors[row, :n_real, :n_tokens]
         fits = np.array([_fit(lesson, *own, queries.per_token) for lesson in lessons[row]])
         places, numbers = linear_sum_assignment(fits.reshape(-1, n_real), maximize=True)
-        matchings.append(dict(zip(places.tolist(), numbers.tolist(), strict=True)))
+        matchings.append(_settle_ties(lessons[row], places.tolist(), numbers.tolist()))
     return matchings
+
+
+def _settle_ties(
+    lessons: Sequence[Lesson], places: Sequence[int], numbers: Sequence[int]
+) -> dict[int, int]:
+    """Lessons with one label and phrase take the queries that they won from left to right.
+
+    Each of those queries fits them all alike. Left to the solver, they swap queries between steps,
+    and each query learns a blend of their targets.
+    """
+    keys = [(lessons[place].label, lessons[place].masks[0]) for place in places]
+    won = defaultdict(list)
+    for number, key in sorted(zip(numbers, keys, strict=True)):
+        won[key].append(number)
+    return {place: won[key].pop(0) for place, key in zip(places, keys, strict=True)}
 
 
 def _fit(lesson: Lesson, labels: Floats, anchors: Floats, per_token: int) -> Floats:

@@ -6,6 +6,7 @@ import torch
 
 from spacy_ssa.core.indexed import TokenOpinion, TokenSentence
 from spacy_ssa.parsers.perin.family import HEADS, PerinFamily, without_echoes
+from spacy_ssa.parsers.perin.matching import match
 
 WIDTH = 32
 
@@ -75,6 +76,16 @@ def test_the_loss_does_not_depend_on_the_order_of_opinions(head, steps):
     orders = (replace(GOLD[1], opinions=order) for order in permutations(GOLD[1].opinions))
 
     assert len({parser.loss(vectors[1:2], [order]).item() for order in orders}) == 1
+
+
+def test_opinions_of_one_expression_keep_their_order_whichever_query_fits_best():
+    parser, _ = setup("opinion_tuple")
+    vectors = torch.randn(20, 7, WIDTH)
+    queries = parser.queries(vectors, torch.ones(20, 7, dtype=torch.bool))
+    lessons = parser.head.lessons(GOLD[1])
+
+    for matching in match(parser.head, queries, [lessons] * 20):
+        assert matching == {0: 3, 1: 6, 2: 4}
 
 
 @pytest.mark.parametrize("head", ["vote", "opinion_tuple"])
