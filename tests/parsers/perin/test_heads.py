@@ -80,6 +80,8 @@ def test_the_loss_does_not_depend_on_the_order_of_opinions(head, steps):
 
 def test_opinions_of_one_expression_keep_their_order_whichever_query_fits_best():
     parser, _ = setup("opinion_tuple")
+    for weights in parser.parameters():
+        torch.nn.init.normal_(weights, std=0.2)
     vectors = torch.randn(20, 7, WIDTH)
     queries = parser.queries(vectors, torch.ones(20, 7, dtype=torch.bool))
     lessons = parser.head.lessons(GOLD[1])
