@@ -80,7 +80,7 @@ commands:
       - "python -m spacy_ssa fetch dmaste --output data"
       - "python -m spacy_ssa fetch opener_en --output data"
       - "python -m spacy_ssa fetch starter --output data"
-      - "python -m spacy_ssa.training.english mix data assets/hard-cases.json corpus/english"
+      - "python -m scripts.english mix data assets/hard-cases.json corpus/english"
 
   - name: train-english
     help: "Train the PERIN model, polish it, and train the pointer parser on its encoder"
@@ -98,5 +98,5 @@ commands:
   - name: pack-english
     help: "Put their adapters and parsers into the package"
     script:
-      - "python -m spacy_ssa.training.english pack training/english/perin en_perin"
-      - "python -m spacy_ssa.training.english pack training/english/pointer en_pointer"
+      - "python -m scripts.english pack training/english/perin en_perin"
+      - "python -m scripts.english pack training/english/pointer en_pointer"

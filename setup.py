@@ -18,14 +18,14 @@ DEV = [
 # As entry points, these are imported only when a config names them.
 REGISTRIES = {
     "architectures": {
-        "OpinionParser.v1": "pipeline.bridge:opinion_parser",
-        "TransformerEncoder.v1": "pipeline.architectures:transformer_encoder",
+        "OpinionParser.v1": "model.layers:opinion_parser",
+        "TransformerEncoder.v1": "model.architectures:transformer_encoder",
         "OnnxEncoder.v1": "export.runtime:onnx_encoder",
-        "WordEmbedding.v1": "pipeline.architectures:word_embedding",
-        "CharacterCNN.v1": "pipeline.architectures:character_cnn",
-        "CharacterGRU.v1": "pipeline.architectures:character_gru",
-        "Concatenate.v1": "pipeline.architectures:concatenate",
-        "Add.v1": "pipeline.architectures:add",
+        "WordEmbedding.v1": "model.architectures:word_embedding",
+        "CharacterCNN.v1": "model.architectures:character_cnn",
+        "CharacterGRU.v1": "model.architectures:character_gru",
+        "Concatenate.v1": "model.architectures:concatenate",
+        "Add.v1": "model.architectures:add",
     },
     "misc": {
         "PointerParser.v1": "parsers.pointer.family:PointerFamily",
@@ -37,7 +37,7 @@ REGISTRIES = {
     "callbacks": {
         "WarmupDecay.v1": "training.schedules:WarmupDecay",
         "EpochDecay.v1": "training.schedules:EpochDecay",
-        "ChooseThreshold.v1": "training.selection:ChooseThreshold",
+        "ChooseThreshold.v1": "training.dev_threshold:ChooseThreshold",
     },
 }
 

@@ -19,15 +19,15 @@ from itertools import cycle, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from spacy_ssa.formats.tables.files import write_table
-from spacy_ssa.pipeline.annotations import read_annotations
+from spacy_ssa.datasets.annotations import read_annotations
+from spacy_ssa.formats.tables.by_suffix import write_table
 
 STARTER = Path(__file__).parents[1] / "assets" / "starter" / "train"
 POLL_SECONDS = 0.5
 
 
 def write_input(path: Path, n_rows: int) -> None:
-    texts = [sentence.text for sentence in read_annotations(STARTER).sentences]
+    texts = [sentence.text for sentence in read_annotations(STARTER).records]
     random.Random(0).shuffle(texts)
 
     def rows() -> Iterator[list[str]]:

@@ -38,10 +38,10 @@ def prepare(names: Sequence[str], folder: Path) -> None:
 
 
 def read_corpus(name: str, folder: Path) -> list[str]:
-    from spacy_ssa.pipeline.annotations import read_annotations
+    from spacy_ssa.datasets.annotations import read_annotations
 
     _command("fetch", name, "--output", folder)
-    return [record.text for record in read_annotations(folder / name / "test").sentences]
+    return [record.text for record in read_annotations(folder / name / "test").records]
 
 
 def load(name: str, folder: Path, threads: int) -> System:

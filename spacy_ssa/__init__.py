@@ -8,8 +8,8 @@ __version__ = "0.1.0"
 
 # Imported on first use: spaCy imports this package for every `Language()`.
 _EXPORTS = {
-    "render": "spacy_ssa.pipeline.render",
-    "serve": "spacy_ssa.pipeline.render",
+    "render": "spacy_ssa.doc.render",
+    "serve": "spacy_ssa.doc.render",
     "arrow_opinions": "spacy_ssa.batch.arrow",
     "spark_opinions": "spacy_ssa.batch.spark",
     "SsaError": "spacy_ssa.core.errors",
@@ -18,7 +18,7 @@ __all__ = list(_EXPORTS)
 
 # For docs that are read from a file before any `Language` has imported our factories.
 if "spacy.tokens" in sys.modules:
-    import_module("spacy_ssa.pipeline.extension")
+    import_module("spacy_ssa.doc.extensions")
 
 
 def __getattr__(name: str) -> Any:

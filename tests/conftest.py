@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from spacy_ssa.core.opinion import Opinion
-from spacy_ssa.core.sentence import Sentence
+from spacy_ssa.core.record import Record
 
 ROOT = Path(__file__).parents[1]
 
@@ -42,7 +42,7 @@ def examples():
         return tuple(re.search(rf"\b{part}\b", text).span() for part in phrase.split("…") if part)
 
     return [
-        Sentence(
+        Record(
             id=str(number),
             text=text,
             opinions=tuple(

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from spacy_ssa.core.errors import SsaError
-from spacy_ssa.formats.results.layout import kept_name
+from spacy_ssa.formats.results.schema import kept_name
 from spacy_ssa.formats.tables.table import TEXT_NAMES, Table, distinct_names, listing, name_key
 
 _HEAD = 500

@@ -15,8 +15,8 @@ from spacy_ssa.batch.source import Input, Source, open_source
 from spacy_ssa.batch.totals import Totals
 from spacy_ssa.batch.workers import Found, ModelFacts, Workers, start_workers
 from spacy_ssa.core.errors import SsaError
-from spacy_ssa.core.sentence import Result
-from spacy_ssa.formats.results.layout import Results
+from spacy_ssa.core.record import Result
+from spacy_ssa.formats.results.schema import Results
 from spacy_ssa.formats.results.writing import require_results_suffix, write_results
 
 

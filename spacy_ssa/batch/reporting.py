@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from spacy_ssa.analysis.categories import read_categories
+from spacy_ssa.analysis.things import Categories
 from spacy_ssa.core.errors import SsaError
-from spacy_ssa.formats.categories import read_categories
-from spacy_ssa.formats.results.layout import Results, kept_name
 from spacy_ssa.formats.results.reading import read_results
+from spacy_ssa.formats.results.schema import Results, kept_name
 from spacy_ssa.formats.tables.table import name_key, no_column
 from spacy_ssa.views.report import ReportSettings, write_report
-from spacy_ssa.views.things import Categories
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -19,8 +19,8 @@ from typing import IO
 from spacy_ssa.batch.columns import ColumnChoice, choose_columns
 from spacy_ssa.batch.limits import MAX_LENGTH, length_problem
 from spacy_ssa.core.errors import SsaError
-from spacy_ssa.core.sentence import Result
-from spacy_ssa.formats.tables.files import read_table
+from spacy_ssa.core.record import Result
+from spacy_ssa.formats.tables.by_suffix import read_table
 
 STDIN = Path("-")
 # Chunks depend on the input alone, so that a text has the same neighbours in every run.

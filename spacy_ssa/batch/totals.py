@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from spacy_ssa.core.sentence import Result
+from spacy_ssa.core.record import Result
 
 _N_EXAMPLES = 10
 

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from spacy_ssa.cli import reading
+from spacy_ssa.cli import annotation_flags as flags
 from spacy_ssa.core.errors import SsaError, summarize
 from spacy_ssa.core.opinion import ROLES
 
 if TYPE_CHECKING:
-    from spacy_ssa.corpora.checking import Findings
-    from spacy_ssa.corpora.statistics import Statistics
+    from spacy_ssa.datasets.checking import Findings
+    from spacy_ssa.datasets.statistics import Statistics
 
 
 def check(
@@ -29,19 +29,17 @@ def check(
         bool, typer.Option("--unrepaired", help="Count the data as it stands, as papers do.")
     ] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print everything as JSON.")] = False,
-    source_format: reading.From = None,
-    labels: reading.Labels = None,
-    offsets: reading.Offsets = None,
-    tokenized: reading.Tokenized = None,
-    ignore_holders: reading.IgnoreHolders = False,
+    source_format: flags.From = None,
+    labels: flags.Labels = None,
+    offsets: flags.Offsets = None,
+    tokenized: flags.Tokenized = None,
+    ignore_holders: flags.IgnoreHolders = False,
 ) -> None:
     """List the problems, repairs and figures of annotated data. Problems give exit status 1."""
-    from spacy_ssa.corpora.checking import check_splits
-    from spacy_ssa.pipeline.conversion import sources_in
+    from spacy_ssa.datasets.checking import check_splits
+    from spacy_ssa.datasets.splits import sources_in
 
-    options = reading.read_options(
-        labels, offsets, tokenized, ignore_holders, repair=not unrepaired
-    )
+    options = flags.read_options(labels, offsets, tokenized, ignore_holders, repair=not unrepaired)
     sources = [source for path in data for source in sources_in(path)]
     findings = check_splits({str(s.path): s.read(source_format, options) for s in sources})
     if as_json:

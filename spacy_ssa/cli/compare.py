@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from spacy_ssa.cli import reading
+from spacy_ssa.cli import annotation_flags as flags
 from spacy_ssa.cli.scoring import AsJson, Gold, Official, read_gold, read_predictions
 
 if TYPE_CHECKING:
@@ -27,17 +27,17 @@ def compare(
         int, typer.Option(min=100, max=1_000_000, help="How many test sets to draw.")
     ] = 100_000,
     seed: Annotated[int, typer.Option(min=0, help="The seed of the draws.")] = 0,
-    format: reading.From = None,
-    labels: reading.Labels = None,
-    offsets: reading.Offsets = None,
-    tokenized: reading.Tokenized = None,
-    ignore_holders: reading.IgnoreHolders = False,
+    format: flags.From = None,
+    labels: flags.Labels = None,
+    offsets: flags.Offsets = None,
+    tokenized: flags.Tokenized = None,
+    ignore_holders: flags.IgnoreHolders = False,
 ) -> None:
     """Test whether one system's SF1 is significantly better than another's."""
     from spacy_ssa.formats.folders import files_in
     from spacy_ssa.metrics import bootstrap
 
-    options = reading.read_options(labels, offsets, tokenized, ignore_holders, repair=not official)
+    options = flags.read_options(labels, offsets, tokenized, ignore_holders, repair=not official)
     wanted = read_gold(gold, format, options)
     runs_a, runs_b = (
         [read_predictions(file, wanted, options) for file in files]

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from spacy_ssa.cli import reading
+from spacy_ssa.cli import annotation_flags as flags
 
 
 def convert(
@@ -32,20 +32,20 @@ def convert(
         Path | None,
         typer.Option(metavar="CONLLU", help="Take lemmas, tags and syntax from this file."),
     ] = None,
-    source_format: reading.From = None,
-    labels: reading.Labels = None,
-    offsets: reading.Offsets = None,
-    tokenized: reading.Tokenized = None,
-    ignore_holders: reading.IgnoreHolders = False,
+    source_format: flags.From = None,
+    labels: flags.Labels = None,
+    offsets: flags.Offsets = None,
+    tokenized: flags.Tokenized = None,
+    ignore_holders: flags.IgnoreHolders = False,
 ) -> None:
     """Convert annotations to another format, and report each repair."""
-    from spacy_ssa.pipeline.annotations import write_annotations
-    from spacy_ssa.pipeline.conversion import plan_conversion
+    from spacy_ssa.datasets.annotations import write_annotations
+    from spacy_ssa.datasets.splits import plan_conversion
 
-    options = reading.read_options(labels, offsets, tokenized, ignore_holders)
+    options = flags.read_options(labels, offsets, tokenized, ignore_holders)
     for source, file in plan_conversion(path, output, to, syntax):
         found = source.read(source_format, options)
-        losses = write_annotations(found.sentences, file, to, lang=lang or source.lang)
-        reading.print_repairs(found.repairs + losses)
-        n_opinions = sum(len(sentence.opinions) for sentence in found.sentences)
-        typer.echo(f"{file}: {len(found.sentences):,} records, {n_opinions:,} opinions.")
+        losses = write_annotations(found.records, file, to, lang=lang or source.lang)
+        flags.print_repairs(found.repairs + losses)
+        n_opinions = sum(len(sentence.opinions) for sentence in found.records)
+        typer.echo(f"{file}: {len(found.records):,} records, {n_opinions:,} opinions.")

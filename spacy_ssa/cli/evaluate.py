@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from spacy_ssa.cli import reading
+from spacy_ssa.cli import annotation_flags as flags
 from spacy_ssa.cli.scoring import AsJson, Gold, Official, read_gold, read_predictions
 from spacy_ssa.core.errors import SsaError
 from spacy_ssa.core.opinion import ALL_ROLES
-from spacy_ssa.core.sentence import Reading, Sentence
+from spacy_ssa.core.record import Reading, Record
 
 if TYPE_CHECKING:
     from spacy_ssa.metrics.scores import PRF, Scores
@@ -66,14 +66,14 @@ def evaluate(
     encoding: Annotated[
         str, typer.Option(help="The arcs that UF1 and LF1 count: head_first, head_final or syntax.")
     ] = "head_first",
-    format: reading.From = None,
-    labels: reading.Labels = None,
-    offsets: reading.Offsets = None,
-    tokenized: reading.Tokenized = None,
-    ignore_holders: reading.IgnoreHolders = False,
+    format: flags.From = None,
+    labels: flags.Labels = None,
+    offsets: flags.Offsets = None,
+    tokenized: flags.Tokenized = None,
+    ignore_holders: flags.IgnoreHolders = False,
 ) -> None:
     """Score a file of predictions, or a model, against gold opinions."""
-    from spacy_ssa.formats import conllu, semeval
+    from spacy_ssa.formats.corpora import conllu, semeval
     from spacy_ssa.formats.labels import merge_labels
     from spacy_ssa.graphs.dependency import check_encoding
     from spacy_ssa.metrics import bootstrap, mistakes, scores, thresholds
@@ -86,14 +86,14 @@ def evaluate(
         raise SsaError(f"--threshold: {threshold} is not a score. Give a number from 0 to 1.")
     check_encoding(encoding)
     _check_outputs([output, errors], [gold, predictions, syntax])
-    options = reading.read_options(labels, offsets, tokenized, ignore_holders, repair=not official)
+    options = flags.read_options(labels, offsets, tokenized, ignore_holders, repair=not official)
     mode = {"official": official, "ignore_holders": ignore_holders}
 
     wanted = read_gold(gold, format, options)
     if syntax:
         joined = conllu.add_analyses(wanted, syntax)
-        reading.print_repairs(joined.repairs)
-        wanted = joined.sentences
+        flags.print_repairs(joined.repairs)
+        wanted = joined.records
 
     if predictions:
         candidates = read_predictions(predictions, wanted, options)
@@ -102,14 +102,14 @@ def evaluate(
     else:
         candidates, threshold = _run_model(wanted, model, threshold, keep_all=curve)
         if labels:
-            candidates = merge_labels([("", Reading(tuple(candidates)))], options)[0].sentences
+            candidates = merge_labels([("", Reading(tuple(candidates)))], options)[0].records
     found = thresholds.above(candidates, threshold or 0)
     if output:
         by_id = {record.id: record.opinions for record in found}
         records = [replace(s, opinions=by_id[s.id], roles=ALL_ROLES) for s in wanted]
         semeval.write(records, output, with_text=not no_text)
     if errors:
-        from spacy_ssa.views.mistakes import write_mistakes
+        from spacy_ssa.views.errors_page import write_mistakes
 
         title = f"Mistakes on {gold.name}"
         write_mistakes(mistakes.find_mistakes(wanted, found, **mode), errors, title=title)
@@ -133,8 +133,8 @@ def evaluate(
 
 
 def _run_model(
-    gold: Sequence[Sentence], model: str | None, threshold: float | None, *, keep_all: bool
-) -> tuple[Sequence[Sentence], float]:
+    gold: Sequence[Record], model: str | None, threshold: float | None, *, keep_all: bool
+) -> tuple[Sequence[Record], float]:
     """The predictions and the threshold in force. `keep_all` includes opinions below it."""
     from spacy_ssa.pipeline.predictor import Predictor
 
@@ -142,7 +142,7 @@ def _run_model(
     threshold = predictor.threshold
     if keep_all:
         predictor.pipe.threshold = 0.0
-    return predictor.predict([replace(sentence, opinions=()) for sentence in gold]), threshold
+    return predictor.predict([replace(record, opinions=()) for record in gold]), threshold
 
 
 def _check_outputs(outputs: Sequence[Path | None], inputs: Sequence[Path | None]) -> None:
@@ -160,8 +160,8 @@ def _check_outputs(outputs: Sequence[Path | None], inputs: Sequence[Path | None]
         taken.append(path.resolve())
 
 
-def _check_scored(predicted: Sequence[Sentence], path: Path) -> None:
-    scores = {opinion.score for sentence in predicted for opinion in sentence.opinions}
+def _check_scored(predicted: Sequence[Record], path: Path) -> None:
+    scores = {opinion.score for record in predicted for opinion in record.opinions}
     if scores == {None}:
         raise SsaError(
             f"{path} has no scores, which --threshold and --curve need. "

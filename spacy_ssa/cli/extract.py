@@ -111,7 +111,7 @@ def extract(
     from spacy_ssa.batch.models import ModelChoice
     from spacy_ssa.batch.reporting import Report
     from spacy_ssa.batch.source import STDIN, Input
-    from spacy_ssa.cli.watching import Terminal, as_json, as_text
+    from spacy_ssa.cli.progress import Terminal, as_json, as_text
 
     if input == STDIN and sys.stdin.isatty():
         raise SsaError("There is nothing to read. Name a file, or pipe texts into the command.")

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from spacy_ssa.cli.reading import print_repairs
+from spacy_ssa.cli.annotation_flags import print_repairs
 from spacy_ssa.core.errors import SsaError
 from spacy_ssa.corpora.catalogue import CORPORA, Corpus, parts_of
 

@@ -59,8 +59,8 @@ def grid(
     for name in dict.fromkeys(name for system in systems for name in (system.train, *system.test)):
         fetch_corpus(name, data, accept=licence_check(accept_licence))
 
-    from spacy_ssa.experiments.grid import keep_best, run_trials
-    from spacy_ssa.experiments.table import markdown, table_rows, write_tables
+    from spacy_ssa.experiments.running import keep_best, run_trials
+    from spacy_ssa.experiments.score_table import markdown, table_rows, write_tables
     from spacy_ssa.experiments.trials import Trial
 
     trials = [Trial(system, seed, data, output) for system in systems for seed in system.seeds]

@@ -7,9 +7,9 @@ from typing import Annotated
 
 import typer
 
-from spacy_ssa.cli.reading import print_repairs
+from spacy_ssa.cli.annotation_flags import print_repairs
 from spacy_ssa.core.errors import SsaError
-from spacy_ssa.core.sentence import Sentence
+from spacy_ssa.core.record import Record
 from spacy_ssa.formats.options import ReadOptions
 from spacy_ssa.metrics.pairing import check_records
 
@@ -25,16 +25,16 @@ Official = Annotated[
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, with scores from 0 to 1.")]
 
 
-def read_gold(path: Path, format: str | None, options: ReadOptions) -> Sequence[Sentence]:
-    from spacy_ssa.pipeline.annotations import read_annotations
+def read_gold(path: Path, format: str | None, options: ReadOptions) -> Sequence[Record]:
+    from spacy_ssa.datasets.annotations import read_annotations
 
     reading = read_annotations(path, format, options)
     print_repairs(reading.repairs)
-    gold = reading.sentences
+    gold = reading.records
     _check(path, gold, gold)
-    if not any(sentence.opinions for sentence in gold):
+    if not any(record.opinions for record in gold):
         typer.echo(f"Note: {path} holds no opinions, so every score is 0.", err=True)
-    elif not options.repair and all(sentence.tokens is None for sentence in gold):
+    elif not options.repair and all(record.tokens is None for record in gold):
         typer.echo(
             f"Note: {path} does not look tokenized, and --official misreads a phrase that does "
             "not stand between spaces. Leave it out to score raw text.",
@@ -43,19 +43,17 @@ def read_gold(path: Path, format: str | None, options: ReadOptions) -> Sequence[
     return gold
 
 
-def read_predictions(
-    path: Path, gold: Sequence[Sentence], options: ReadOptions
-) -> Sequence[Sentence]:
-    from spacy_ssa.pipeline.annotations import read_annotations
+def read_predictions(path: Path, gold: Sequence[Record], options: ReadOptions) -> Sequence[Record]:
+    from spacy_ssa.datasets.annotations import read_annotations
 
     # Only the gold's tokens count, so nothing is snapped to the predictions' own.
     reading = read_annotations(path, None, replace(options, tokenized=False))
     print_repairs(reading.repairs)
-    _check(path, gold, reading.sentences)
-    return reading.sentences
+    _check(path, gold, reading.records)
+    return reading.records
 
 
-def _check(path: Path, gold: Sequence[Sentence], predicted: Sequence[Sentence]) -> None:
+def _check(path: Path, gold: Sequence[Record], predicted: Sequence[Record]) -> None:
     try:
         check_records(gold, predicted)
     except SsaError as error:

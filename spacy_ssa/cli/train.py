@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from spacy_ssa.cli import reading
+from spacy_ssa.cli import annotation_flags as flags
 from spacy_ssa.core.errors import SsaError
-from spacy_ssa.core.sentence import Sentence
+from spacy_ssa.core.record import Record
 
 if TYPE_CHECKING:
     from spacy_ssa.training.loop import Run
@@ -61,17 +61,17 @@ def train(
     restart: Annotated[
         bool, typer.Option("--restart", help="Discard the checkpoint of an unfinished run.")
     ] = False,
-    format: reading.From = None,
-    labels: reading.Labels = None,
-    offsets: reading.Offsets = None,
-    tokenized: reading.Tokenized = None,
-    ignore_holders: reading.IgnoreHolders = False,
+    format: flags.From = None,
+    labels: flags.Labels = None,
+    offsets: flags.Offsets = None,
+    tokenized: flags.Tokenized = None,
+    ignore_holders: flags.IgnoreHolders = False,
 ) -> None:
     """Train a model on your own annotations. After a kill, the same command goes on."""
-    from spacy_ssa.pipeline.conversion import sources_in
+    from spacy_ssa.datasets.splits import sources_in
 
     overrides = _overrides(settings or (), epochs, seed)
-    options = reading.read_options(labels, offsets, tokenized, ignore_holders)
+    options = flags.read_options(labels, offsets, tokenized, ignore_holders)
     given = {source.split or "train": source for source in sources_in(data)}
     if dev:
         given.pop("dev", None)
@@ -80,23 +80,23 @@ def train(
         raise SsaError(f"{dev or data} lacks the split that is needed. Give the file itself.")
     sources = [given[split] for split in ("train", "dev") if split in given]
     readings = [source.read(format, options) for source in sources]
-    reading.print_repairs(repair for own in readings for repair in own.repairs)
+    flags.print_repairs(repair for own in readings for repair in own.repairs)
 
-    from spacy_ssa.pipeline.docbin import language_of
+    from spacy_ssa.datasets.spacy_files import language_of
+    from spacy_ssa.training.holdout import split_by_document
     from spacy_ssa.training.loop import Run
     from spacy_ssa.training.recipe import Recipe
-    from spacy_ssa.training.splitting import split_by_document
 
     known = language_of(sources[0].path) if sources[0].path.suffix == ".spacy" else sources[0].lang
     lang = lang or (None if known == "xx" else known)
     recipe = Recipe(
         model=model, encoder=encoder, config=config, parser=parser, lang=lang, settings=overrides
     )
-    splits = [own.sentences for own in readings]
+    splits = [own.records for own in readings]
     own, held_out = splits if len(splits) == 2 else split_by_document(splits[0], seed or 0)
     typer.echo(f"Training on {_size(own)}, and scoring on {_size(held_out)}.")
     run = Run(recipe, own, held_out, output, restart=restart)
-    reading.print_repairs(run.repairs(str(data)))
+    flags.print_repairs(run.repairs(str(data)))
     _show_training(run, score_from)
     _show_outcome(run, output)
 
@@ -115,7 +115,7 @@ def _overrides(pairs: Sequence[str], epochs: int | None, seed: int | None) -> di
     return overrides
 
 
-def _size(records: Sequence[Sentence]) -> str:
+def _size(records: Sequence[Record]) -> str:
     return f"{len(records):,} texts with {sum(len(r.opinions) for r in records):,} opinions"
 
 

@@ -8,8 +8,8 @@ from functools import cache
 from hashlib import sha256
 from pathlib import Path
 
+from spacy_ssa.core.atomic import atomic_write
 from spacy_ssa.core.errors import SsaError
-from spacy_ssa.core.files import atomic_write
 from spacy_ssa.formats.text import read_json
 
 _GITHUB = "https://raw.githubusercontent.com"

@@ -11,10 +11,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from spacy_ssa.core.errors import Repair, SsaError
-from spacy_ssa.core.sentence import Reading, Sentence
+from spacy_ssa.core.record import Reading, Record
 from spacy_ssa.corpora.catalogue import CORPORA, STARTER, Corpus, parts_of
 from spacy_ssa.corpora.downloads import Pin, obtain, pins
-from spacy_ssa.formats import aste, semeval
+from spacy_ssa.formats.corpora import aste, semeval
 from spacy_ssa.formats.detect import detect_format
 from spacy_ssa.formats.folders import SPLITS, resolve
 from spacy_ssa.formats.labels import merge_labels
@@ -79,18 +79,18 @@ def _gather_starter(folder: Path) -> list[Repair]:
     repairs: list[Repair] = []
     for split in SPLITS:
         readings = _read(sorted((source / split).glob("*.json")))
-        sentences = [sentence for reading in readings for sentence in reading.sentences]
-        semeval.write(sentences, folder / STARTER / f"{split}.json")
+        records = [record for reading in readings for record in reading.records]
+        semeval.write(records, folder / STARTER / f"{split}.json")
         repairs += (repair for reading in readings for repair in reading.repairs)
     return repairs
 
 
 def _join_annotations(parts: Sequence[Corpus], split: str, folder: Path, name: str) -> list[Repair]:
     readings = _read([resolve(folder / part.name / split) for part in parts])
-    sentences: list[Sentence] = []
+    records: list[Record] = []
     for part, reading in zip(parts, readings, strict=True):
-        sentences += (replace(s, id=f"{part.name}/{s.id}") for s in reading.sentences)
-    semeval.write(sentences, folder / name / f"{split}.json")
+        records += (replace(s, id=f"{part.name}/{s.id}") for s in reading.records)
+    semeval.write(records, folder / name / f"{split}.json")
     return [repair for reading in readings for repair in reading.repairs]
 
 

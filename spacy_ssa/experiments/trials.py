@@ -18,13 +18,13 @@ from typing import Any
 from spacy.util import load_config
 
 from spacy_ssa.core.errors import SsaError
+from spacy_ssa.datasets.annotations import read_annotations
+from spacy_ssa.datasets.splits import sources_in
 from spacy_ssa.experiments.plan import System
-from spacy_ssa.formats import semeval
+from spacy_ssa.formats.corpora import semeval
 from spacy_ssa.formats.options import ReadOptions
 from spacy_ssa.formats.text import read_json, read_text, write_text
 from spacy_ssa.metrics.scores import evaluate
-from spacy_ssa.pipeline.annotations import read_annotations
-from spacy_ssa.pipeline.conversion import sources_in
 from spacy_ssa.pipeline.predictor import Predictor
 
 VERSION = 1
@@ -92,16 +92,16 @@ class Trial:
                 file = self.predictions(corpus, source.split or "")
                 if source.split in splits and not file.exists():
                     predictor = predictor or Predictor.load(self.folder / "model")
-                    texts = [replace(record, opinions=()) for record in source.read().sentences]
+                    texts = [replace(record, opinions=()) for record in source.read().records]
                     semeval.write(predictor.predict(texts), file, with_text=False)
 
     def sf1(self, corpus: str, split: str) -> float:
         """As `spacy-ssa evaluate --official` gives it. Holders count where they were labelled."""
         options = ReadOptions(repair=False)
-        gold = read_annotations(self.data / corpus / split, None, options).sentences
+        gold = read_annotations(self.data / corpus / split, None, options).records
         found = semeval.read(self.predictions(corpus, split), replace(options, tokenized=False))
         unlabelled = not any("holder" in record.roles for record in gold)
-        return evaluate(gold, found.sentences, official=True, ignore_holders=unlabelled).sf1.f1
+        return evaluate(gold, found.records, official=True, ignore_holders=unlabelled).sf1.f1
 
     def _settings(self) -> dict[str, Any]:
         lines = (line.strip() for line in read_text(self.system.config).splitlines())

@@ -8,11 +8,11 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from spacy_ssa.core.atomic import atomic_folder
 from spacy_ssa.core.errors import SsaError
-from spacy_ssa.core.files import atomic_folder
 from spacy_ssa.export.runtime import OnnxEncoder, import_extra
+from spacy_ssa.model.layers import encoder_shim
 from spacy_ssa.nn.transformer import TransformerEncoder
-from spacy_ssa.pipeline.bridge import encoder_shim
 from spacy_ssa.pipeline.predictor import Predictor, require_replaceable
 
 LARGEST_GRAPH = 2**31

@@ -12,10 +12,10 @@ from torch import Tensor
 
 from spacy_ssa.core.errors import SsaError
 from spacy_ssa.core.indexed import Words
+from spacy_ssa.model.layers import Tok2Vec, encoder_layer
 from spacy_ssa.nn.cores import map_on_cores
 from spacy_ssa.nn.transformer import PieceEncoder
 from spacy_ssa.nn.wordpieces import Window
-from spacy_ssa.pipeline.bridge import Tok2Vec, encoder_layer
 
 BATCH_PIECES = 192
 

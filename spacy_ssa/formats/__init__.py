@@ -1,1 +1,1 @@
-"""Readers and writers, a file per format."""
+"""Readers and writers, in a folder for each kind of file. The modules here serve several."""

@@ -7,7 +7,7 @@ from dataclasses import replace
 from unicodedata import normalize
 
 from spacy_ssa.core.errors import Repair
-from spacy_ssa.core.sentence import Reading
+from spacy_ssa.core.record import Reading
 from spacy_ssa.formats.options import ReadOptions
 
 IGNORE = "ignore"
@@ -35,7 +35,7 @@ def rename(label: str, names: Mapping[str, str]) -> str:
 
 def merge_labels(readings: Sequence[tuple[str, Reading]], options: ReadOptions) -> list[Reading]:
     """Apply the user's map and merge spellings, over the `(file, reading)`s of one split."""
-    opinions = [o for _, reading in readings for s in reading.sentences for o in s.opinions]
+    opinions = [o for _, reading in readings for s in reading.records for o in s.opinions]
     polarities = _spellings((o.polarity for o in opinions), POLARITIES, options)
     intensities = _spellings((o.intensity for o in opinions if o.intensity), INTENSITIES, options)
     return [respell(file, reading, polarities, intensities) for file, reading in readings]
@@ -59,7 +59,7 @@ def respell(
     """Change the labels that the two maps name, with one repair for each such label."""
     changes: dict[tuple[str, str], list[str]] = {}
     sentences = []
-    for sentence in reading.sentences:
+    for sentence in reading.records:
         opinions = []
         for opinion in sentence.opinions:
             polarity = polarities.get(opinion.polarity, opinion.polarity)

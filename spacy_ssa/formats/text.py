@@ -9,8 +9,8 @@ from typing import Any, TextIO
 
 from charset_normalizer import from_bytes
 
+from spacy_ssa.core.atomic import atomic_write
 from spacy_ssa.core.errors import SsaError
-from spacy_ssa.core.files import atomic_write
 
 _BLOCK = 1 << 20
 # UTF-32's little-endian mark starts with UTF-16's, so it comes first.

@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from spacy_ssa.core.errors import SsaError
-from spacy_ssa.core.sentence import Sentence
+from spacy_ssa.core.record import Record
 from spacy_ssa.metrics.overlap import graph_tally
 from spacy_ssa.metrics.pairing import pair_up
 
 Floats = NDArray[np.float64]
-Run = Sequence[Sentence]
+Run = Sequence[Record]
 
 ALPHA = 0.05
 DRAWS_AT_ONCE = 1_000_000
@@ -42,7 +42,7 @@ class Comparison:
 
 
 def compare(
-    gold: Sequence[Sentence],
+    gold: Sequence[Record],
     runs_a: Sequence[Run],
     runs_b: Sequence[Run],
     *,
@@ -85,7 +85,7 @@ def compare(
 
 
 def interval(
-    gold: Sequence[Sentence],
+    gold: Sequence[Record],
     predicted: Run,
     *,
     official: bool = False,

@@ -6,7 +6,7 @@ from itertools import product
 
 from spacy_ssa.core.indexed import TokenOpinion, to_offsets
 from spacy_ssa.core.opinion import ROLES, Opinion, Role
-from spacy_ssa.core.sentence import Sentence
+from spacy_ssa.core.record import Record
 from spacy_ssa.metrics.overlap import overlap
 from spacy_ssa.metrics.pairing import Pair, pair_up
 
@@ -37,8 +37,8 @@ class Mistake:
 
 
 def find_mistakes(
-    gold: Sequence[Sentence],
-    predicted: Sequence[Sentence],
+    gold: Sequence[Record],
+    predicted: Sequence[Record],
     *,
     official: bool = False,
     ignore_holders: bool = False,

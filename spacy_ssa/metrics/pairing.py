@@ -8,8 +8,8 @@ from spacy_ssa.core.errors import SsaError
 from spacy_ssa.core.indexed import TokenOpinion
 from spacy_ssa.core.offsets import Offsets, covered_tokens
 from spacy_ssa.core.opinion import ROLES, Opinion
-from spacy_ssa.core.sentence import Sentence
-from spacy_ssa.metrics.tokens import official_indices, official_tokens, scoring_tokens
+from spacy_ssa.core.record import Record
+from spacy_ssa.metrics.scored_tokens import official_indices, official_tokens, scoring_tokens
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,26 +19,26 @@ class Pair:
     Polarities are in lower case, and holders are gone where they are ignored.
     """
 
-    sentence: Sentence
+    sentence: Record
     tokens: Offsets
     gold: tuple[TokenOpinion, ...]
     predicted: tuple[TokenOpinion, ...]
 
 
 def pair_up(
-    gold: Sequence[Sentence],
-    predicted: Sequence[Sentence],
+    gold: Sequence[Record],
+    predicted: Sequence[Record],
     *,
     official: bool = False,
     ignore_holders: bool = False,
 ) -> list[Pair]:
     """One pair for each gold record, in the gold's order."""
     check_records(gold, predicted)
-    by_id = {sentence.id: sentence for sentence in predicted}
-    return [_pair(sentence, by_id[sentence.id], official, ignore_holders) for sentence in gold]
+    by_id = {record.id: record for record in predicted}
+    return [_pair(record, by_id[record.id], official, ignore_holders) for record in gold]
 
 
-def check_records(gold: Sequence[Sentence], predicted: Sequence[Sentence]) -> None:
+def check_records(gold: Sequence[Record], predicted: Sequence[Record]) -> None:
     """Refuse predictions that are not one for each gold record, on the same text or on none."""
     wanted, given = (Counter(sentence.id for sentence in side) for side in (gold, predicted))
     if repeated := [key for key, count in wanted.items() if count > 1]:
@@ -69,7 +69,7 @@ def check_records(gold: Sequence[Sentence], predicted: Sequence[Sentence]) -> No
         )
 
 
-def _fits(record: Sentence, text: str) -> bool:
+def _fits(record: Record, text: str) -> bool:
     if record.text:
         return record.text == text
     return all(
@@ -85,7 +85,7 @@ def _examples(ids: Sequence[str], fault: str) -> str:
     return f"{len(ids)} {fault} ({shown}{', ...' if len(ids) > 2 else ''})"
 
 
-def _pair(gold: Sentence, predicted: Sentence, official: bool, ignore_holders: bool) -> Pair:
+def _pair(gold: Record, predicted: Record, official: bool, ignore_holders: bool) -> Pair:
     if not gold.opinions and not predicted.opinions:
         return Pair(gold, (), (), ())
     tokens = official_tokens(gold) if official else scoring_tokens(gold)

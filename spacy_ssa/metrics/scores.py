@@ -7,7 +7,7 @@ from functools import partial
 from spacy_ssa.core.indexed import TokenOpinion, TokenSentence
 from spacy_ssa.core.offsets import covered_tokens
 from spacy_ssa.core.opinion import Role
-from spacy_ssa.core.sentence import Sentence
+from spacy_ssa.core.record import Record
 from spacy_ssa.graphs.dependency import encode
 from spacy_ssa.metrics.overlap import Tally, graph_tally
 from spacy_ssa.metrics.pairing import Pair, pair_up
@@ -42,8 +42,8 @@ class Scores:
 
 
 def evaluate(
-    gold: Sequence[Sentence],
-    predicted: Sequence[Sentence],
+    gold: Sequence[Record],
+    predicted: Sequence[Record],
     *,
     official: bool = False,
     ignore_holders: bool = False,

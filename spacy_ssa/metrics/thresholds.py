@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from spacy_ssa.core.sentence import Sentence
+from spacy_ssa.core.record import Record
 from spacy_ssa.metrics.overlap import Tally, credit, overlap
 from spacy_ssa.metrics.pairing import confidence, pair_up
 from spacy_ssa.metrics.scores import PRF
@@ -24,7 +24,7 @@ class CurvePoint:
     n_kept: int
 
 
-def above(predicted: Sequence[Sentence], threshold: float) -> list[Sentence]:
+def above(predicted: Sequence[Record], threshold: float) -> list[Record]:
     """The records with only the opinions that score at least `threshold`."""
     return [
         replace(record, opinions=tuple(o for o in record.opinions if confidence(o) >= threshold))
@@ -33,8 +33,8 @@ def above(predicted: Sequence[Sentence], threshold: float) -> list[Sentence]:
 
 
 def threshold_curve(
-    gold: Sequence[Sentence],
-    predicted: Sequence[Sentence],
+    gold: Sequence[Record],
+    predicted: Sequence[Record],
     *,
     official: bool = False,
     ignore_holders: bool = False,
@@ -61,8 +61,8 @@ def threshold_curve(
 
 
 def best_threshold(
-    gold: Sequence[Sentence],
-    predicted: Sequence[Sentence],
+    gold: Sequence[Record],
+    predicted: Sequence[Record],
     *,
     official: bool = False,
     ignore_holders: bool = False,

@@ -1,1 +1,1 @@
-"""Everything that touches spaCy or Thinc."""
+"""The pipe, its factories and scorer, and loading one."""

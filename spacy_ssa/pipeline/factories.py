@@ -6,9 +6,9 @@ from typing import Any
 from spacy.language import Language
 from thinc.api import Model
 
-from spacy_ssa.pipeline.storage import DEFAULT_KEY
+from spacy_ssa.doc.span_group import DEFAULT_KEY
 
-from spacy_ssa.pipeline import extension  # noqa: F401  isort: skip
+from spacy_ssa.doc import extensions  # noqa: F401  isort: skip
 
 FACTORIES = {"pointer": "structured_sentiment", "perin": "structured_sentiment_perin"}
 ENCODER = "intfloat/e5-small-v2"

@@ -9,8 +9,8 @@ from spacy.training import Example
 from spacy_ssa.core.errors import SsaError
 from spacy_ssa.core.indexed import TokenOpinion, TokenSentence, to_indices
 from spacy_ssa.core.opinion import Opinion
-from spacy_ssa.pipeline.segments import Segment
-from spacy_ssa.pipeline.storage import labelled_roles, read_opinions
+from spacy_ssa.doc.segments import Segment
+from spacy_ssa.doc.span_group import labelled_roles, read_opinions
 
 
 def gold_opinions(example: Example, key: str) -> tuple[Opinion, ...]:

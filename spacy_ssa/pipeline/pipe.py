@@ -20,15 +20,15 @@ from thinc.api import Model, Optimizer, set_dropout_rate
 from spacy_ssa.core.errors import SsaError
 from spacy_ssa.core.indexed import to_offsets
 from spacy_ssa.core.opinion import Opinion
+from spacy_ssa.doc.extensions import register
+from spacy_ssa.doc.segments import segments
+from spacy_ssa.doc.span_group import write_opinions
+from spacy_ssa.model import serialization
+from spacy_ssa.model.bundles import load_bundle, read_bundle, require_language
+from spacy_ssa.model.layers import Batch, encoder_shim
+from spacy_ssa.model.network import Network
 from spacy_ssa.nn.parser import Labels
-from spacy_ssa.pipeline import saving
-from spacy_ssa.pipeline.bridge import Batch, encoder_shim
-from spacy_ssa.pipeline.bundled import load_bundle, read_bundle, require_language
-from spacy_ssa.pipeline.extension import register
 from spacy_ssa.pipeline.gold import gold_sentences
-from spacy_ssa.pipeline.network import Network
-from spacy_ssa.pipeline.segments import segments
-from spacy_ssa.pipeline.storage import write_opinions
 
 # One call at a time: torch uses all cores for it, and stock tokenizers cannot be shared.
 _LOCK = threading.RLock()
@@ -147,7 +147,7 @@ class StructuredSentiment(TrainablePipe):
             return
         docs = [doc for doc, parts in zip(batch.docs, batch.parts, strict=True) if parts]
         if encoder_from and (shim := encoder_shim(self.network.tok2vec)):
-            shim.restore(*saving.read_encoder(Path(encoder_from)))
+            shim.restore(*serialization.read_encoder(Path(encoder_from)))
         self.network.build(docs or [Doc(self.vocab, words=["a"])], labels)
 
     def add_label(self, label: str) -> int:
@@ -189,18 +189,18 @@ class StructuredSentiment(TrainablePipe):
             sgd.learn_rate = rate
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        saving.write_folder(Path(path), self._settings(), self.network)
+        serialization.write_folder(Path(path), self._settings(), self.network)
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "StructuredSentiment":
-        return self._adopt(saving.read_folder(Path(path), self.network))
+        return self._adopt(serialization.read_folder(Path(path), self.network))
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        return saving.write_bytes(self._settings(), self.network)
+        return serialization.write_bytes(self._settings(), self.network)
 
     def from_bytes(
         self, bytes_data: bytes, *, exclude: Iterable[str] = ()
     ) -> "StructuredSentiment":
-        return self._adopt(saving.read_bytes(bytes_data, self.network))
+        return self._adopt(serialization.read_bytes(bytes_data, self.network))
 
     def _settings(self) -> dict[str, Any]:
         self.load()

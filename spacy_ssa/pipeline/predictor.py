@@ -13,12 +13,12 @@ from spacy.language import Language
 
 from spacy_ssa.core.errors import SsaError
 from spacy_ssa.core.opinion import ALL_ROLES, Opinion
-from spacy_ssa.core.sentence import Sentence
-from spacy_ssa.pipeline.bundled import read_bundle
-from spacy_ssa.pipeline.docs import blank_doc
+from spacy_ssa.core.record import Record
+from spacy_ssa.doc.records import blank_doc
+from spacy_ssa.doc.span_group import read_opinions
+from spacy_ssa.model.bundles import read_bundle
 from spacy_ssa.pipeline.factories import FACTORIES
 from spacy_ssa.pipeline.pipe import StructuredSentiment
-from spacy_ssa.pipeline.storage import read_opinions
 
 BEST_BUNDLED = "perin"
 """The bundled model that is better on dev data."""
@@ -57,23 +57,23 @@ class Predictor:
         return hashes.hexdigest()
 
     def extract(self, texts: Sequence[str]) -> list[tuple[Opinion, ...]]:
-        records = [Sentence(id="", text=text) for text in texts]
+        records = [Record(id="", text=text) for text in texts]
         return [record.opinions for record in self.predict(records)]
 
-    def predict(self, sentences: Sequence[Sentence]) -> list[Sentence]:
+    def predict(self, records: Sequence[Record]) -> list[Record]:
         """The records with the model's opinions in place of their own. They keep their tokens."""
-        for sentence in sentences:
-            if len(sentence.text) > self.max_length:
+        for record in records:
+            if len(record.text) > self.max_length:
                 raise SsaError(
-                    f'The text "{sentence.text[:40]}…" has {len(sentence.text):,} characters, and '
+                    f'The text "{record.text[:40]}…" has {len(record.text):,} characters, and '
                     f"the limit is {self.max_length:,}. Split it."
                 )
         with self.nlp.memory_zone():
-            docs = self.nlp.pipe((blank_doc(s, self.nlp) for s in sentences), batch_size=256)
+            docs = self.nlp.pipe((blank_doc(s, self.nlp) for s in records), batch_size=256)
             found = [read_opinions(doc, self.pipe.spans_key) or () for doc in docs]
         return [
-            replace(sentence, opinions=opinions, roles=ALL_ROLES)
-            for sentence, opinions in zip(sentences, found, strict=True)
+            replace(record, opinions=opinions, roles=ALL_ROLES)
+            for record, opinions in zip(records, found, strict=True)
         ]
 
 

@@ -6,11 +6,11 @@ from typing import Any
 
 from spacy.training import Example
 
-from spacy_ssa.core.sentence import Sentence
+from spacy_ssa.core.record import Record
+from spacy_ssa.doc.records import to_record
+from spacy_ssa.doc.span_group import DEFAULT_KEY, read_opinions
 from spacy_ssa.metrics.scores import Scores, evaluate
-from spacy_ssa.pipeline.docs import to_sentence
 from spacy_ssa.pipeline.gold import gold_opinions
-from spacy_ssa.pipeline.storage import DEFAULT_KEY, read_opinions
 
 
 @dataclass(frozen=True)
@@ -25,9 +25,9 @@ class Scorer:
         gold, predicted = [], []
         for number, example in enumerate(examples):
             gold_opinions(example, spans_key)
-            gold.append(to_sentence(example.reference, str(number), spans_key))
+            gold.append(to_record(example.reference, str(number), spans_key))
             found = read_opinions(example.predicted, spans_key) or ()
-            predicted.append(Sentence(id=str(number), text=gold[-1].text, opinions=found))
+            predicted.append(Record(id=str(number), text=gold[-1].text, opinions=found))
         return flat_scores(evaluate(gold, predicted, encoding=self.encoding), spans_key)
 
 

@@ -11,9 +11,9 @@ from spacy.language import Language
 from thinc.api import Model
 from torch import Tensor
 
+from spacy_ssa.core.atomic import atomic_folder, atomic_write, recover_folder
 from spacy_ssa.core.errors import SsaError
-from spacy_ssa.core.files import atomic_folder, atomic_write, recover_folder
-from spacy_ssa.pipeline.shim import TorchShim
+from spacy_ssa.model.shim import TorchShim
 
 
 @dataclass(frozen=True, slots=True)

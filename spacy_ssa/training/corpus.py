@@ -11,13 +11,13 @@ from spacy.training import Example
 from spacy_ssa.core.errors import SsaError
 from spacy_ssa.core.indexed import to_offsets
 from spacy_ssa.core.offsets import shift
-from spacy_ssa.core.sentence import Sentence
+from spacy_ssa.core.record import Record
+from spacy_ssa.datasets.annotations import read_annotations
+from spacy_ssa.doc.records import blank_doc, gold_doc
+from spacy_ssa.doc.segments import segments
+from spacy_ssa.doc.span_group import DEFAULT_KEY
 from spacy_ssa.nn.batching import length_batches
-from spacy_ssa.pipeline.annotations import read_annotations
-from spacy_ssa.pipeline.docs import blank_doc, gold_doc
 from spacy_ssa.pipeline.gold import by_segment
-from spacy_ssa.pipeline.segments import segments
-from spacy_ssa.pipeline.storage import DEFAULT_KEY
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Corpus:
     def __call__(self, nlp: Language) -> Iterator[Example]:
         if self.path is None:
             raise SsaError("The corpus has no path. Give --paths.train and --paths.dev.")
-        records: Sequence[Sentence] = read_annotations(self.path).sentences
+        records: Sequence[Record] = read_annotations(self.path).records
         if self.by_sentence:
             records = single_sentences(records, nlp)
         return iter(to_examples(records, nlp, self.spans_key))
@@ -64,11 +64,11 @@ class ByLength:
         return bool(has_opinions or self.keep_empty >= 1 or random.random() < self.keep_empty)
 
 
-def to_examples(records: Iterable[Sentence], nlp: Language, key: str) -> list[Example]:
+def to_examples(records: Iterable[Record], nlp: Language, key: str) -> list[Example]:
     return [Example(blank_doc(record, nlp), gold_doc(record, nlp, key)) for record in records]
 
 
-def single_sentences(records: Iterable[Sentence], nlp: Language) -> list[Sentence]:
+def single_sentences(records: Iterable[Record], nlp: Language) -> list[Record]:
     """Cut records as the pipe would. An opinion keeps what lies in its expression's sentence."""
     found = []
     for record in records:

@@ -13,16 +13,16 @@ from spacy.util import fix_random_seed
 
 from spacy_ssa import __version__
 from spacy_ssa.core.errors import Repair, SsaError
-from spacy_ssa.core.sentence import Sentence
+from spacy_ssa.core.record import Record
+from spacy_ssa.doc.records import blank_doc, widenings
 from spacy_ssa.metrics.scores import Scores, evaluate
-from spacy_ssa.pipeline.docs import blank_doc, widenings
 from spacy_ssa.pipeline.predictor import Predictor, require_replaceable
 from spacy_ssa.pipeline.scorer import flat_scores
 from spacy_ssa.training.checkpoint import Checkpoint, Progress
 from spacy_ssa.training.corpus import single_sentences, to_examples
+from spacy_ssa.training.dev_threshold import choose_threshold
 from spacy_ssa.training.recipe import Recipe, initialize, start_pipeline
 from spacy_ssa.training.schedules import from_config
-from spacy_ssa.training.selection import choose_threshold
 
 CHECKPOINT_SECONDS = 60
 CHECKPOINT_SHARE = 0.01
@@ -58,8 +58,8 @@ class Run:
     def __init__(
         self,
         recipe: Recipe,
-        train: Sequence[Sentence],
-        dev: Sequence[Sentence],
+        train: Sequence[Record],
+        dev: Sequence[Record],
         output: Path,
         *,
         restart: bool = False,
@@ -169,5 +169,5 @@ class Run:
         return time.process_time() - self._started
 
 
-def _content(record: Sentence) -> tuple[object, ...]:
+def _content(record: Record) -> tuple[object, ...]:
     return record.text, record.tokens, record.opinions, sorted(record.roles)

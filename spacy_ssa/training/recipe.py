@@ -11,8 +11,8 @@ from spacy.util import get_sourced_components, load_config, load_model_from_conf
 from thinc.api import Config, ConfigValidationError
 
 from spacy_ssa.core.errors import SsaError
+from spacy_ssa.datasets.spacy_files import blank_pipeline
 from spacy_ssa.formats.text import require_file
-from spacy_ssa.pipeline.docbin import blank_pipeline
 from spacy_ssa.pipeline.factories import FACTORIES
 from spacy_ssa.pipeline.predictor import BEST_BUNDLED, load_pipeline, our_pipe
 

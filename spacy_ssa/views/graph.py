@@ -8,12 +8,14 @@ from math import ceil, copysign
 
 from markupsafe import Markup
 
+from spacy_ssa.analysis.tones import tone_of
 from spacy_ssa.core.offsets import quote
+from spacy_ssa.core.printable import one_line, shorten
+from spacy_ssa.views.colours import colour_of
 from spacy_ssa.views.diagram import Node
 from spacy_ssa.views.layout import LABEL_SIZE, TEXT_SIZE, Box, Line, Link
-from spacy_ssa.views.lettering import FONT, is_right_to_left, one_line, shorten, text_width
+from spacy_ssa.views.lettering import FONT, is_right_to_left, text_width
 from spacy_ssa.views.passages import Passage
-from spacy_ssa.views.tones import tone_of
 from spacy_ssa.views.wrapping import wrap
 
 _MARGIN = 14
@@ -70,7 +72,7 @@ def _describe(passages: Iterable[Passage]) -> str:
 
 
 def _colour(node: Node) -> str:
-    return tone_of(node.polarity).colour if node.role == "expression" else _PHRASE_COLOUR
+    return colour_of(tone_of(node.polarity)) if node.role == "expression" else _PHRASE_COLOUR
 
 
 def _literal(text: str) -> str:

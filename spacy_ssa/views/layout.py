@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from spacy_ssa.analysis.tones import tone_of
 from spacy_ssa.core.offsets import Fragment
 from spacy_ssa.core.opinion import Opinion
+from spacy_ssa.core.printable import one_line, shorten
 from spacy_ssa.views.diagram import Edge, Node, diagram
-from spacy_ssa.views.lettering import one_line, shorten, text_width
-from spacy_ssa.views.tones import tone_of
+from spacy_ssa.views.lettering import text_width
 
 TEXT_SIZE = 16
 LABEL_SIZE = 11

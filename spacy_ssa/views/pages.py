@@ -4,7 +4,9 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from spacy_ssa.views.lettering import printable, shorten
+from spacy_ssa.core.printable import printable, shorten
+from spacy_ssa.views.colours import colour_of
+from spacy_ssa.views.quotes import marked
 
 
 def _plural(count: int, noun: str) -> str:
@@ -18,7 +20,9 @@ _ENVIRONMENT = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_ENVIRONMENT.filters.update(plural=_plural, shorten=shorten, number="{:,}".format)
+_ENVIRONMENT.filters.update(
+    plural=_plural, shorten=shorten, colour=colour_of, marked=marked, number="{:,}".format
+)
 
 
 def fill(template: str, **values: Any) -> str:

@@ -5,11 +5,11 @@ from itertools import pairwise
 
 from markupsafe import Markup, escape
 
+from spacy_ssa.analysis.findings import Column, Quote, Section
+from spacy_ssa.analysis.tally import Review, Tally
 from spacy_ssa.core.opinion import Opinion
-from spacy_ssa.views.findings import Column, Quote, Section
 from spacy_ssa.views.graph import draw
 from spacy_ssa.views.passages import Passage, excerpt, extent, window_on
-from spacy_ssa.views.tally import Review, Tally
 
 _ROOM = 3_000_000  # bytes
 _MARKUP = 160  # bytes around each quote, and fewer around each piece of wording
@@ -53,15 +53,16 @@ def _fill(tally: Tally, column: Column, graphs: dict[Passage, tuple[int, Markup]
         if number in seen:
             continue
         review = tally.review(number)
-        words, passage = _cut(review, review.opinions[position])
+        own, passage = _cut(review, review.opinions[position])
         if passage.text.lower() in seen:
             continue
         seen |= {number, passage.text.lower()}
         if passage not in graphs:
             graphs[passage] = len(graphs), draw([passage]).svg
             size += _size(graphs[passage][1])
-        column.quotes.append(Quote(words, review.id, review.part, graphs[passage][0]))
-        yield size + _size(words) + _size(review.id + review.part) + _MARKUP
+        quote = Quote(own.text, own.opinions[0], review.id, review.part, graphs[passage][0])
+        column.quotes.append(quote)
+        yield size + _size(marked(quote)) + _size(review.id + review.part) + _MARKUP
         size = 0
 
 
@@ -69,26 +70,25 @@ def _size(text: str) -> int:
     return len(escape(text).encode(errors="replace"))
 
 
-def _cut(review: Review, opinion: Opinion) -> tuple[Markup, Passage]:
-    """The opinion's sentence with its phrases marked, and with its other opinions to draw."""
+def _cut(review: Review, opinion: Opinion) -> tuple[Passage, Passage]:
+    """The opinion's sentence with that opinion alone, and with its other opinions to draw."""
     start, end = window = window_on(review.text, [opinion], _QUOTE_LENGTH)
     drawn = [o for o in review.opinions if start <= extent(o)[0] and extent(o)[1] <= end]
     if opinion not in drawn or len(drawn) > _N_DRAWN:
         drawn = [opinion]
-    return _mark(excerpt(review.text, window, [opinion])), excerpt(review.text, window, drawn)
+    return excerpt(review.text, window, [opinion]), excerpt(review.text, window, drawn)
 
 
-def _mark(passage: Passage) -> Markup:
+def marked(quote: Quote) -> Markup:
     tags = [
         (tag, start, end)
-        for opinion in passage.opinions
-        for tag, offsets in (("b", opinion.target), ("mark", opinion.expression))
+        for tag, offsets in (("b", quote.opinion.target), ("mark", quote.opinion.expression))
         for start, end in offsets
     ]
-    edges = {0, len(passage.text), *(edge for _, *pair in tags for edge in pair)}
+    edges = {0, len(quote.text), *(edge for _, *pair in tags for edge in pair)}
     pieces = []
     for left, right in pairwise(sorted(edges)):
-        piece = escape(passage.text[left:right])
+        piece = escape(quote.text[left:right])
         for tag, start, end in tags:
             if start <= left < end:
                 piece = Markup("<{0}>{1}</{0}>").format(tag, piece)

@@ -5,15 +5,15 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from spacy_ssa.core.files import atomic_write
-from spacy_ssa.core.sentence import Result
+from spacy_ssa.analysis.findings import compare, find, in_reading_order
+from spacy_ssa.analysis.tally import Tally
+from spacy_ssa.analysis.things import Categories
+from spacy_ssa.core.atomic import atomic_write
+from spacy_ssa.core.printable import shorten
+from spacy_ssa.core.record import Result
 from spacy_ssa.formats.tables.table import name_key, no_column
-from spacy_ssa.views.findings import compare, find, in_reading_order
-from spacy_ssa.views.lettering import shorten
 from spacy_ssa.views.pages import fill
 from spacy_ssa.views.quotes import add_quotes
-from spacy_ssa.views.tally import Tally
-from spacy_ssa.views.things import Categories
 
 _MAX_PARTS = 40
 _N_THINGS = 600  # for all the reviews, and as many again shared among the parts

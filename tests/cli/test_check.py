@@ -6,8 +6,8 @@ from typer.testing import CliRunner
 
 from spacy_ssa.cli.check import check
 from spacy_ssa.core.errors import SsaError
-from spacy_ssa.core.sentence import Sentence
-from spacy_ssa.formats import semeval
+from spacy_ssa.core.record import Record
+from spacy_ssa.formats.corpora import semeval
 
 NESTED = "I enjoyed the bad acting####[([2, 3, 4], [1], 'POS'), ([4], [3], 'NEG')]"
 FACT = "It opens at nine####[]"
@@ -51,7 +51,7 @@ def test_every_problem_is_listed_and_the_command_fails(data):
     (data / "train.txt").write_text(
         f"{NESTED}\nno triplets\nnor here\n{NESTED.replace('NEG', 'NEU')}"
     )
-    semeval.write([Sentence(id="7", text="One."), Sentence(id="7", text="Two.")], data / "dev.json")
+    semeval.write([Record(id="7", text="One."), Record(id="7", text="Two.")], data / "dev.json")
     result = run(data)
     for expected in (
         "train.txt, line 2: left out a bad record",

@@ -7,8 +7,8 @@ from typer.testing import CliRunner
 from spacy_ssa.cli.main import app
 from spacy_ssa.core.errors import SsaError
 from spacy_ssa.core.opinion import Opinion
-from spacy_ssa.core.sentence import Sentence
-from spacy_ssa.formats import semeval
+from spacy_ssa.core.record import Record
+from spacy_ssa.formats.corpora import semeval
 
 
 def run(*arguments):
@@ -18,7 +18,7 @@ def run(*arguments):
 def save(path, n_right, *, n_records=40, with_text=False):
     labels = ["Positive"] * n_right + ["Negative"] * (n_records - n_right)
     opinions = [Opinion(expression=((0, 4),), polarity=label) for label in labels]
-    records = [Sentence(id=str(n), text="Nice pool", opinions=(o,)) for n, o in enumerate(opinions)]
+    records = [Record(id=str(n), text="Nice pool", opinions=(o,)) for n, o in enumerate(opinions)]
     semeval.write(records, path, with_text=with_text)
     return path
 

@@ -6,7 +6,7 @@ from typer.testing import CliRunner
 
 from spacy_ssa.cli.convert import convert
 from spacy_ssa.core.errors import SsaError
-from spacy_ssa.pipeline.annotations import read_annotations
+from spacy_ssa.datasets.annotations import read_annotations
 
 LINE = "Great pool .####[([1], [0], 'GOOD')]"
 CONLLU = """# sent_id = 1
@@ -46,7 +46,7 @@ def test_labels_are_mapped_and_repairs_printed(tmp_path):
 def test_a_corpus_becomes_three_docbins_with_its_syntax_and_unlabelled_holders():
     run("aste_14res", "corpus", "--to", "spacy")
     (train,), (dev,), (test,) = (
-        read_annotations(f"corpus/{split}.spacy").sentences for split in ("train", "dev", "test")
+        read_annotations(f"corpus/{split}.spacy").records for split in ("train", "dev", "test")
     )
     assert [analysis.lemma for analysis in dev.analyses] == ["great", "pool", "."]
     assert train.analyses is None
@@ -55,7 +55,7 @@ def test_a_corpus_becomes_three_docbins_with_its_syntax_and_unlabelled_holders()
 
 def test_syntax_can_be_named():
     run("aste_14res/test", "out.conllu", "--syntax", "conllu/aste_14res/head_first/dev.conllu")
-    assert [word.head for word in read_annotations("out").sentences[0].analyses] == [1, None, 1]
+    assert [word.head for word in read_annotations("out").records[0].analyses] == [1, None, 1]
 
 
 @pytest.mark.parametrize(

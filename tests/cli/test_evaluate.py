@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 
 from spacy_ssa.cli.main import app
 from spacy_ssa.core.errors import SsaError
-from spacy_ssa.formats import semeval
+from spacy_ssa.formats.corpora import semeval
 
 TEXT = "Great pool, awful beds."
 

@@ -119,8 +119,8 @@ def test_a_killed_run_of_two_workers_resumes_to_the_same_output(tmp_path, tiny_m
     run(*arguments, tmp_path / "whole.csv")
     # The process ends itself as a kill would, with no clean-up, once its second chunk is saved.
     script = (
-        "import os; from spacy_ssa.cli import main, watching; "
-        "watching.Terminal.advance = lambda self, rows, _: rows[0].id == '1' or os._exit(9); "
+        "import os; from spacy_ssa.cli import main, progress; "
+        "progress.Terminal.advance = lambda self, rows, _: rows[0].id == '1' or os._exit(9); "
         "main.main()"
     )
     command = [sys.executable, "-c", script, *arguments, tmp_path / "cut.csv", "--workers", "2"]

@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 
 from spacy_ssa import SsaError
 from spacy_ssa.cli.main import app
-from spacy_ssa.pipeline.annotations import write_annotations
+from spacy_ssa.datasets.annotations import write_annotations
 from spacy_ssa.pipeline.factories import FACTORIES
 from spacy_ssa.pipeline.predictor import Predictor
 

@@ -16,8 +16,8 @@ from spacy_ssa.core.errors import SsaError
 from spacy_ssa.corpora import CORPORA, language_of
 from spacy_ssa.corpora.catalogue import parts_of
 from spacy_ssa.corpora.downloads import Pin, obtain, pins
-from spacy_ssa.pipeline.annotations import read_annotations
-from spacy_ssa.pipeline.conversion import sources_in
+from spacy_ssa.datasets.annotations import read_annotations
+from spacy_ssa.datasets.splits import sources_in
 
 PIN = Pin("corpus/train.json", "file.json", sha256(b"[]").hexdigest())
 
@@ -138,7 +138,7 @@ def test_every_public_corpus_has_three_pinned_splits():
 def test_the_starter_corpus_needs_no_download(output):
     assert "model-written and model-labelled" in run("starter", output)
     readings = [source.read() for source in sources_in(output / "starter")]
-    ids = [sentence.id for reading in readings for sentence in reading.sentences]
+    ids = [sentence.id for reading in readings for sentence in reading.records]
     assert len(readings) == 3
     assert len(set(ids)) == len(ids) >= 1200
     assert not any(reading.repairs for reading in readings)
@@ -153,11 +153,11 @@ def test_pins_are_the_published_sources(shared_data):
 
 def test_joined_corpora_keep_each_parts_records(public, output):
     run("aste_14lap+aste_14res+opener_en", output)
-    joined = read_annotations(output / "aste_14lap+aste_14res+opener_en" / "dev").sentences
+    joined = read_annotations(output / "aste_14lap+aste_14res+opener_en" / "dev").records
     parts = [
         (f"{name}/{s.id}", s.text, s.opinions, s.tokens, s.roles, s.whole)
         for name in ("aste_14lap", "aste_14res", "opener_en")
-        for s in read_annotations(output / name / "dev").sentences
+        for s in read_annotations(output / name / "dev").records
     ]
     assert [(s.id, s.text, s.opinions, s.tokens, s.roles, s.whole) for s in joined] == parts
 
@@ -167,7 +167,7 @@ def test_syntax_and_published_runs_come_with_the_legacy_copies(public, output):
     run(name, output, "--published")
     _, dev, _ = sources_in(output / name)
     assert (dev.split, dev.lang) == ("dev", "xx")
-    assert [bool(sentence.analyses) for sentence in dev.read().sentences] == [True] * (168 + 152)
+    assert [bool(sentence.analyses) for sentence in dev.read().records] == [True] * (168 + 152)
     assert len(files(output / "published" / "perin_frozen" / "multibooked_eu_legacy")) == 5
 
 

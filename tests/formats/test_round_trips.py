@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from spacy_ssa.core.offsets import space_tokens, token_offsets
 from spacy_ssa.core.opinion import ROLES, Opinion
-from spacy_ssa.core.sentence import Sentence
-from spacy_ssa.pipeline.annotations import read_annotations, write_annotations
+from spacy_ssa.core.record import Record
+from spacy_ssa.datasets.annotations import read_annotations, write_annotations
 
 WORDS = ["pool", "Café", "e\u0301", "😍", ".", ",", "a\r\nb", '"', "\\n", "<b>", "好", "x\u2028y"]
 quick = settings(derandomize=True, max_examples=40, deadline=None)
@@ -33,7 +33,7 @@ def sentences(draw):
         intensity=st.sampled_from([None, "Strong", "Mild"]),
         score=st.none() | st.floats(0, 1),
     )
-    return Sentence(
+    return Record(
         id=draw(st.sampled_from(["007", "a/b", "é"])),
         text=text,
         opinions=tuple(draw(st.lists(opinion, max_size=4))),
@@ -52,7 +52,7 @@ def test_semeval_keeps_everything(tmp_path_factory, corpus):
     path = tmp_path_factory.mktemp("semeval") / "x.json"
     write_annotations(corpus, path)
     reading = read_annotations(path)
-    assert (reading.sentences, reading.repairs) == (corpus, ())
+    assert (reading.records, reading.repairs) == (corpus, ())
 
 
 @quick
@@ -60,7 +60,7 @@ def test_semeval_keeps_everything(tmp_path_factory, corpus):
 def test_predictions_keep_ids_and_opinions_but_no_words(tmp_path_factory, corpus):
     path = tmp_path_factory.mktemp("predictions") / "x.json"
     write_annotations(corpus, path, "predictions")
-    back = read_annotations(path).sentences
+    back = read_annotations(path).records
     assert [(s.id, s.text, s.opinions) for s in back] == [(s.id, "", s.opinions) for s in corpus]
     assert "pool" not in path.read_text(encoding="utf-8")
 
@@ -72,6 +72,6 @@ def test_accepted_pre_annotations_are_the_same_opinions(tmp_path_factory, corpus
     write_annotations(corpus, path, "label-studio")
     tasks = json.loads(path.read_text(encoding="utf-8"))
     path.write_text(json.dumps([task | {"annotations": task["predictions"]} for task in tasks]))
-    assert [(s.id, s.text, set(s.opinions)) for s in read_annotations(path).sentences] == [
+    assert [(s.id, s.text, set(s.opinions)) for s in read_annotations(path).records] == [
         (s.id, s.text, {replace(opinion, score=None) for opinion in s.opinions}) for s in corpus
     ]

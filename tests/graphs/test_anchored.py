@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from spacy_ssa.core.indexed import TokenOpinion, to_indices
-from spacy_ssa.formats import semeval
+from spacy_ssa.formats.corpora import semeval
 from spacy_ssa.graphs.anchored import Edge, Graph, LabeledEdge, Node, NodeCentric
 from tests.strategies import opinions_over
 
@@ -98,7 +98,7 @@ def test_a_predicted_graph_gives_each_opinion_once_with_its_best_score():
     ],
 )
 def test_opinions_lost_and_added_on_the_test_splits(shared_data, form, corpus, lost, added):
-    sentences = semeval.read(shared_data / corpus / "test.json").sentences
+    sentences = semeval.read(shared_data / corpus / "test.json").records
     gold = [[to_indices(o, s.tokens) for o in s.opinions] for s in sentences]
 
     def distinct(found_by_record):

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from spacy_ssa.core.errors import SsaError
 from spacy_ssa.core.indexed import TokenOpinion, TokenSentence, to_indices, to_offsets
 from spacy_ssa.core.offsets import space_tokens
-from spacy_ssa.formats import semeval
+from spacy_ssa.formats.corpora import semeval
 from spacy_ssa.graphs.dependency import ENCODINGS, Arc, decode, encode, join_arcs, relations
 from spacy_ssa.metrics.scores import evaluate
 
@@ -117,7 +117,7 @@ def test_mistakes_are_explained():
     ],
 )
 def test_round_trips_lose_no_more_than_the_published_converter(shared_data, corpus, published):
-    gold = [s for s in semeval.read(shared_data / corpus / "test.json").sentences if s.opinions]
+    gold = [s for s in semeval.read(shared_data / corpus / "test.json").records if s.opinions]
 
     def round_trip(sentence, encoding):
         tokens = space_tokens(sentence.text)

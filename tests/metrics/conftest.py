@@ -1,7 +1,7 @@
 import pytest
 
 from spacy_ssa.core.opinion import Opinion
-from spacy_ssa.core.sentence import Sentence
+from spacy_ssa.core.record import Record
 
 
 @pytest.fixture(scope="session")
@@ -21,6 +21,6 @@ def record():
                 score=score,
             )
 
-        return Sentence(id=id, text=text, opinions=tuple(opinion(*o) for o in opinions), **fields)
+        return Record(id=id, text=text, opinions=tuple(opinion(*o) for o in opinions), **fields)
 
     return build

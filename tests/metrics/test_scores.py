@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from spacy_ssa.core.errors import SsaError
 from spacy_ssa.core.indexed import TokenOpinion, to_offsets
 from spacy_ssa.core.offsets import space_tokens
-from spacy_ssa.core.sentence import Analysis, Sentence
+from spacy_ssa.core.record import Analysis, Record
 from spacy_ssa.metrics.scores import PRF, evaluate
 
 TEXT = "We love the big blue pool ."
@@ -28,7 +28,7 @@ def records(min_size):
         polarity=st.sampled_from(["Positive", "Negative"]),
     ).map(lambda opinion: to_offsets(opinion, TOKENS))
     return st.lists(opinions, min_size=min_size, max_size=3).map(
-        lambda found: [Sentence(id="1", text=TEXT, tokens=TOKENS, opinions=tuple(found))]
+        lambda found: [Record(id="1", text=TEXT, tokens=TOKENS, opinions=tuple(found))]
     )
 
 

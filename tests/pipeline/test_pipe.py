@@ -15,8 +15,8 @@ from spacy.training import Example
 
 from spacy_ssa import SsaError
 from spacy_ssa.core.offsets import shift
+from spacy_ssa.doc.span_group import read_opinions
 from spacy_ssa.pipeline.factories import FACTORIES
-from spacy_ssa.pipeline.storage import read_opinions
 from spacy_ssa.training.corpus import to_examples
 
 BLANK = ["", " ", "\n", "\u200b"]

@@ -6,14 +6,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from spacy_ssa.analysis.tones import NEGATIVE, POSITIVE, tone_of
 from spacy_ssa.core.offsets import normalize, quote
 from spacy_ssa.core.opinion import Opinion
+from spacy_ssa.core.printable import printable
 from spacy_ssa.views.diagram import diagram
 from spacy_ssa.views.graph import draw
-from spacy_ssa.views.lettering import printable
 from spacy_ssa.views.pages import fill
 from spacy_ssa.views.passages import Passage, excerpt, window_on
-from spacy_ssa.views.tones import NEGATIVE, POSITIVE, tone_of
 
 ROOT = Path(__file__).parents[2]
 BOUNDS = "all => all.map(each => each.getBoundingClientRect().toJSON())"

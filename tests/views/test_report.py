@@ -1,8 +1,8 @@
 import pytest
 
+from spacy_ssa.analysis.findings import in_reading_order
 from spacy_ssa.core.errors import SsaError
-from spacy_ssa.core.sentence import Result
-from spacy_ssa.views.findings import in_reading_order
+from spacy_ssa.core.record import Result
 from spacy_ssa.views.report import ReportSettings, write_report
 
 REVIEWS = [

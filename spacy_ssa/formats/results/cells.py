@@ -8,11 +8,11 @@ from pathlib import Path
 
 from spacy_ssa.core.errors import SsaError
 from spacy_ssa.core.opinion import ROLES, Opinion
-from spacy_ssa.formats.records import BadRecord, Log
-from spacy_ssa.formats.results.layout import VERSION
+from spacy_ssa.formats.record_loop import BadRecord, Log
 from spacy_ssa.formats.results.phrases import offsets_cell, read_phrase, words_cell
+from spacy_ssa.formats.results.schema import VERSION
+from spacy_ssa.formats.tables.by_suffix import read_table, table_format
 from spacy_ssa.formats.tables.delimited import unguard
-from spacy_ssa.formats.tables.files import read_table, table_format
 from spacy_ssa.formats.tables.table import Cell, Row, Table
 
 

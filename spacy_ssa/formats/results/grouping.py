@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from spacy_ssa.core.opinion import Opinion
-from spacy_ssa.formats.records import BadRecord, Log
+from spacy_ssa.formats.record_loop import BadRecord, Log
 from spacy_ssa.formats.results.cells import read_opinions
 from spacy_ssa.formats.tables.table import Table
 

@@ -8,7 +8,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from spacy_ssa.core.files import atomic_write
+from spacy_ssa.core.atomic import atomic_write
 from spacy_ssa.core.opinion import ROLES
 
 _PHRASE = pa.struct([("text", pa.string()), ("offsets", pa.list_(pa.list_(pa.int32())))])

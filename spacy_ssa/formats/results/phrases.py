@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import islice
 
 from spacy_ssa.core.offsets import Offsets, normalize
-from spacy_ssa.formats.records import BadRecord, Log
+from spacy_ssa.formats.record_loop import BadRecord, Log
 
 _GAP = re.compile(r"\s*(?:…|\.\.\.)\s*")
 _PLACEHOLDERS = {"-", "null", "none", "n/a", "na"}

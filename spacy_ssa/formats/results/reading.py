@@ -6,11 +6,11 @@ from itertools import groupby
 from pathlib import Path
 
 from spacy_ssa.core.errors import SsaError
-from spacy_ssa.core.sentence import Result
-from spacy_ssa.formats.records import BadRecord, Log
+from spacy_ssa.core.record import Result
+from spacy_ssa.formats.record_loop import BadRecord, Log
 from spacy_ssa.formats.results.cells import read_opinion_table, read_share
 from spacy_ssa.formats.results.grouping import Entry, entries, gather, group_opinions
-from spacy_ssa.formats.results.layout import Results, kept_columns
+from spacy_ssa.formats.results.schema import Results, kept_columns
 from spacy_ssa.formats.tables.table import name_key
 
 _FIX = "Give a file that `spacy-ssa extract --output` wrote."

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from spacy_ssa.core.atomic import atomic_write
 from spacy_ssa.core.errors import SsaError
-from spacy_ssa.core.files import atomic_write
-from spacy_ssa.core.sentence import Result
+from spacy_ssa.core.record import Result
 from spacy_ssa.formats.results.cells import opinion_cells
-from spacy_ssa.formats.results.layout import OFFSET_COLUMNS, OPINION_COLUMNS, RUN_COLUMNS, Results
-from spacy_ssa.formats.tables.files import write_table
+from spacy_ssa.formats.results.schema import OFFSET_COLUMNS, OPINION_COLUMNS, RUN_COLUMNS, Results
+from spacy_ssa.formats.tables.by_suffix import write_table
 from spacy_ssa.formats.tables.table import Cell
 
 # Numbers that a spreadsheet shows as they were written: not 007, 1.50 or a 16-digit code.

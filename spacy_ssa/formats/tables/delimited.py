@@ -7,9 +7,9 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from spacy_ssa.core.atomic import atomic_write
 from spacy_ssa.core.errors import SsaError
-from spacy_ssa.core.files import atomic_write
-from spacy_ssa.formats.tables.grid import Line, grid_table, head, named_header
+from spacy_ssa.formats.tables.header import Line, grid_table, head, named_header
 from spacy_ssa.formats.tables.table import Cell, Table, cell_text
 from spacy_ssa.formats.text import detect_encoding
 

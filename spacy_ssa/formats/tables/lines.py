@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from spacy_ssa.core.errors import SsaError
-from spacy_ssa.formats.tables.grid import keep_inner_blanks
+from spacy_ssa.formats.tables.header import keep_inner_blanks
 from spacy_ssa.formats.tables.table import Row, Table, cell_text
 from spacy_ssa.formats.text import read_json_records, read_lines
 

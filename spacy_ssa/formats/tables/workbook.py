@@ -11,9 +11,9 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 
+from spacy_ssa.core.atomic import atomic_write
 from spacy_ssa.core.errors import SsaError
-from spacy_ssa.core.files import atomic_write
-from spacy_ssa.formats.tables.grid import Line, grid_table, head, named_header
+from spacy_ssa.formats.tables.header import Line, grid_table, head, named_header
 from spacy_ssa.formats.tables.table import Cell, Row, Table, cell_text, listing, name_key
 
 SHEET_ROWS = 1_048_576

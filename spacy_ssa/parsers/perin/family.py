@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from spacy_ssa.core.indexed import TokenOpinion, TokenSentence
 from spacy_ssa.nn.parser import Family, Labels, Parser, token_mask
 from spacy_ssa.parsers.perin.graph_heads import LabeledEdgeHead, NodeCentricHead
-from spacy_ssa.parsers.perin.head import FAINT, Head
+from spacy_ssa.parsers.perin.head import LEAST_PRESENCE, Head
 from spacy_ssa.parsers.perin.opinion_tuple import OpinionTupleHead
 from spacy_ssa.parsers.perin.queries import Context, Queries, QueryMaker
 from spacy_ssa.parsers.perin.settings import HeadSettings
@@ -35,7 +35,9 @@ class PerinParser(Parser):
     def parse(
         self, vectors: Tensor, sentences: Sequence[TokenSentence]
     ) -> list[list[TokenOpinion]]:
-        return [without_echoes(found) for found in self.head.parse(self._ask(vectors, sentences))]
+        return [
+            suppress_overlaps(found) for found in self.head.parse(self._ask(vectors, sentences))
+        ]
 
     def _ask(self, vectors: Tensor, sentences: Sequence[TokenSentence]) -> Queries:
         is_token = token_mask(sentences, vectors.device)
@@ -73,17 +75,19 @@ class PerinFamily(Family, HeadSettings):
         return layer
 
 
-def without_echoes(opinions: Sequence[TokenOpinion]) -> list[TokenOpinion]:
+def suppress_overlaps(opinions: Sequence[TokenOpinion]) -> list[TokenOpinion]:
     """Of opinions that overlap in both expression and target, keep the one that scores best."""
     kept: list[TokenOpinion] = []
     for opinion in sorted(opinions, key=lambda o: -(o.score or 0)):
-        if (opinion.score or 0) >= FAINT / 2 and not any(_echoes(opinion, o) for o in kept):
+        if (opinion.score or 0) >= LEAST_PRESENCE / 2 and not any(
+            _overlaps(opinion, o) for o in kept
+        ):
             kept.append(opinion)
     return kept
 
 
-def _echoes(one: TokenOpinion, other: TokenOpinion) -> bool:
-    """Two holders of one opinion are no echo, and nor is an opposite opinion nested in another."""
+def _overlaps(one: TokenOpinion, other: TokenOpinion) -> bool:
+    """Two holders of one opinion do not count, nor does an opposite opinion nested in another."""
     if one.polarity != other.polarity and one.expression != other.expression:
         return False
     pairs = (one.expression, other.expression), (one.target, other.target)

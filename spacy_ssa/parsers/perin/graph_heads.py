@@ -11,10 +11,17 @@ from torch.nn import functional
 from spacy_ssa.core.indexed import TokenOpinion, TokenSentence
 from spacy_ssa.graphs.anchored import HOLDER, TARGET, Edge, Graph, LabeledEdge, Node, NodeCentric
 from spacy_ssa.nn.parser import Labels
-from spacy_ssa.parsers.perin.head import Floats, Guesses, Head, Lesson, anchored, query_numbers
+from spacy_ssa.parsers.perin.classifiers import Classifier
+from spacy_ssa.parsers.perin.head import (
+    Floats,
+    GoldQuery,
+    Head,
+    QueryOutputs,
+    anchored,
+    query_numbers,
+)
 from spacy_ssa.parsers.perin.matching import match
 from spacy_ssa.parsers.perin.queries import Queries
-from spacy_ssa.parsers.perin.scorers import Classifier
 from spacy_ssa.parsers.perin.settings import HeadSettings
 
 Nodes = dict[int, int]
@@ -32,24 +39,24 @@ class GraphHead(Head):
 
     def loss(self, queries: Queries, gold: Sequence[TokenSentence]) -> Tensor:
         graphs = [self.encoding.encode(sentence.opinions) for sentence in gold]
-        lessons = [
+        gold_queries = [
             {
-                place: Lesson(self.label_of(node.label), (node.anchors,), node.intensity)
+                place: GoldQuery(self.label_of(node.label), (node.anchors,), node.intensity)
                 for place, node in enumerate(graph.nodes)
                 if node.anchors
             }
             for graph in graphs
         ]
-        matchings = match(self, queries, [list(own.values()) for own in lessons])
+        matchings = match(self, queries, [list(own.values()) for own in gold_queries])
         nodes = [
             {place: matching[i] for i, place in enumerate(own) if i in matching}
-            for own, matching in zip(lessons, matchings, strict=True)
+            for own, matching in zip(gold_queries, matchings, strict=True)
         ]
         taught = [
             {query: own[place] for place, query in matched.items()}
-            for own, matched in zip(lessons, nodes, strict=True)
+            for own, matched in zip(gold_queries, nodes, strict=True)
         ]
-        return self.teach(queries, taught) + self.edge_loss(queries, graphs, nodes, gold)
+        return self.query_loss(queries, taught) + self.edge_loss(queries, graphs, nodes, gold)
 
     def edge_loss(
         self,
@@ -74,13 +81,13 @@ class GraphHead(Head):
         return functional.binary_cross_entropy_with_logits(scores, wanted, weight, reduction="sum")
 
     def parse(self, queries: Queries) -> list[list[TokenOpinion]]:
-        guesses, numbers = self.guess(queries)
+        outputs, numbers = self.predict(queries)
         vectors, positions = queries.select(numbers)
         edges = self.edges(vectors, positions, vectors, positions).sigmoid().cpu().numpy()
         polarities = self.root_edges(vectors).cpu().numpy()
         return [
             self.encoding.decode(self.graph(own, self._edges(own, edges[row]), polarities[row]))
-            for row, own in enumerate(guesses)
+            for row, own in enumerate(outputs)
         ]
 
     def root_edges(self, vectors: Tensor) -> Tensor:
@@ -88,16 +95,16 @@ class GraphHead(Head):
         return vectors[..., :0]
 
     @abstractmethod
-    def graph(self, guesses: Guesses, edges: list[Edge], root_edges: Floats) -> Graph: ...
+    def graph(self, outputs: QueryOutputs, edges: list[Edge], root_edges: Floats) -> Graph: ...
 
-    def node(self, guesses: Guesses, query: int, label: str | None, score: float) -> Node:
-        intensity = self.intensity_of(guesses.intensities[query])
-        return Node(label, anchored(guesses.masks[query, 0]), intensity, score)
+    def node(self, outputs: QueryOutputs, query: int, label: str | None, score: float) -> Node:
+        intensity = self.intensity_of(outputs.intensities[query])
+        return Node(label, anchored(outputs.masks[query, 0]), intensity, score)
 
-    def _edges(self, guesses: Guesses, probabilities: Floats) -> list[Edge]:
+    def _edges(self, outputs: QueryOutputs, probabilities: Floats) -> list[Edge]:
         """A faint node may still be a low-scoring expression, but is nobody's holder or target."""
-        n_nodes = len(guesses.labels)
-        is_edge = (probabilities[:n_nodes, :, :n_nodes] > 0.5) & (guesses.labels[:, 0] <= 0.5)
+        n_nodes = len(outputs.labels)
+        is_edge = (probabilities[:n_nodes, :, :n_nodes] > 0.5) & (outputs.labels[:, 0] <= 0.5)
         return [
             Edge(source, target, self.edge_labels[kind])
             for source, kind, target in np.argwhere(is_edge).tolist()
@@ -111,10 +118,10 @@ class NodeCentricHead(GraphHead):
     def label_names(self, labels: Labels) -> tuple[str | None, ...]:
         return (HOLDER, TARGET, *labels.polarities)
 
-    def graph(self, guesses: Guesses, edges: list[Edge], root_edges: Floats) -> Graph:
+    def graph(self, outputs: QueryOutputs, edges: list[Edge], root_edges: Floats) -> Graph:
         nodes = (
-            self.node(guesses, query, self.names[labels.argmax()], float(labels.max()))
-            for query, labels in enumerate(guesses.labels[:, 1:])
+            self.node(outputs, query, self.names[labels.argmax()], float(labels.max()))
+            for query, labels in enumerate(outputs.labels[:, 1:])
         )
         return Graph(tuple(nodes), tuple(edges))
 
@@ -153,11 +160,11 @@ class LabeledEdgeHead(GraphHead):
         loss = functional.binary_cross_entropy_with_logits(scores, wanted, weight, reduction="sum")
         return loss + super().edge_loss(queries, graphs, nodes, gold)
 
-    def graph(self, guesses: Guesses, edges: list[Edge], root_edges: Floats) -> Graph:
+    def graph(self, outputs: QueryOutputs, edges: list[Edge], root_edges: Floats) -> Graph:
         nodes = [Node(None, ())]
         edges = [Edge(edge.source + 1, edge.target + 1, edge.label) for edge in edges]
-        for query, presence in enumerate(guesses.labels[:, 1]):
+        for query, presence in enumerate(outputs.labels[:, 1]):
             polarities = root_edges[query]
-            nodes.append(self.node(guesses, query, None, float(presence * polarities.max())))
+            nodes.append(self.node(outputs, query, None, float(presence * polarities.max())))
             edges.append(Edge(0, query + 1, self.labels.polarities[polarities.argmax()]))
         return Graph(tuple(nodes), tuple(edges))

@@ -13,18 +13,18 @@ from torch.nn import functional
 
 from spacy_ssa.core.indexed import Indices, TokenOpinion, TokenSentence
 from spacy_ssa.nn.parser import Labels
+from spacy_ssa.parsers.perin.classifiers import Classifier, PairScorer, focal_loss
 from spacy_ssa.parsers.perin.queries import Queries
-from spacy_ssa.parsers.perin.scorers import Classifier, PairScorer, focal_loss
 from spacy_ssa.parsers.perin.settings import HeadSettings
 
 Floats = NDArray[np.float32]
 
-FAINT = 0.1
+LEAST_PRESENCE = 0.1
 """A query that is less likely than this to be anything is not decoded."""
 
 
 @dataclass(frozen=True, slots=True)
-class Lesson:
+class GoldQuery:
     """What one query should predict. Label 0 is "nothing".
 
     masks: The tokens of each mask, or None for a role that was not labelled. The first mask is
@@ -38,7 +38,7 @@ class Lesson:
 
 
 @dataclass(frozen=True, slots=True)
-class Guesses:
+class QueryOutputs:
     """The probabilities of one sentence's queries that may be something, the likeliest first.
 
     positions: (n_queries,)
@@ -94,23 +94,23 @@ class Head(nn.Module, ABC):
         scores: Tensor = self.anchors(*queries.select(numbers), queries.tokens, positions)
         return scores
 
-    def teach(self, queries: Queries, lessons: Sequence[dict[int, Lesson]]) -> Tensor:
-        """The loss of giving these queries their lessons, and all others the label "nothing"."""
+    def query_loss(self, queries: Queries, gold_queries: Sequence[dict[int, GoldQuery]]) -> Tensor:
+        """The loss of giving these queries their gold, and all others the label "nothing"."""
         device, (batch, n_tokens) = queries.vectors.device, queries.is_token.shape
-        numbers = query_numbers([list(taught) for taught in lessons], device)
+        numbers = query_numbers([list(taught) for taught in gold_queries], device)
         labels = np.zeros(queries.vectors.shape[:2], dtype=np.int64)
         intensities = labels - 1
         masks = np.zeros((batch, numbers.shape[1], self.n_masks, n_tokens), dtype=np.float32)
         weights = np.zeros((*masks.shape[:3], 1), dtype=np.float32)
-        for row, taught in enumerate(lessons):
-            for slot, (query, lesson) in enumerate(taught.items()):
-                labels[row, query] = lesson.label
-                if lesson.intensity in self.labels.intensities:
-                    intensities[row, query] = self.labels.intensities.index(lesson.intensity)
-                for kind, indices in enumerate(lesson.masks):
+        for row, taught in enumerate(gold_queries):
+            for slot, (query, gold_query) in enumerate(taught.items()):
+                labels[row, query] = gold_query.label
+                if gold_query.intensity in self.labels.intensities:
+                    intensities[row, query] = self.labels.intensities.index(gold_query.intensity)
+                for kind, indices in enumerate(gold_query.masks):
                     if indices is not None:
                         masks[row, slot, kind, list(indices)] = 1
-                        weights[row, slot, kind] = lesson.weight
+                        weights[row, slot, kind] = gold_query.weight
         label_gold, intensity_gold, mask_gold, mask_weights = (
             torch.from_numpy(array).to(device) for array in (labels, intensities, masks, weights)
         )
@@ -125,8 +125,10 @@ class Head(nn.Module, ABC):
         intensity_loss = focal_loss(self.intensity(queries.vectors), intensity_gold, 0)
         return label_loss + mask_loss + 0.2 * intensity_loss
 
-    def guess(self, queries: Queries, least: float = FAINT) -> tuple[list[Guesses], Tensor]:
-        """RETURNS: Each sentence's guesses, and their query numbers: (batch, n_selected)."""
+    def predict(
+        self, queries: Queries, least: float = LEAST_PRESENCE
+    ) -> tuple[list[QueryOutputs], Tensor]:
+        """RETURNS: Each sentence's outputs, and their query numbers: (batch, n_selected)."""
         labels = self.label(queries.vectors).softmax(-1)
         presence = (1 - labels[..., 0]) * queries.is_query
         counts = (presence >= least).sum(1).tolist()
@@ -141,7 +143,7 @@ class Head(nn.Module, ABC):
         where, what, how, masks = (tensor.cpu().numpy() for tensor in tensors)
         sizes = zip(counts, queries.is_token.sum(1).tolist(), strict=True)
         return [
-            Guesses(where[row, :n], what[row, :n], how[row, :n], masks[row, :n, :, :n_tokens])
+            QueryOutputs(where[row, :n], what[row, :n], how[row, :n], masks[row, :n, :, :n_tokens])
             for row, (n, n_tokens) in enumerate(sizes)
         ], numbers
 

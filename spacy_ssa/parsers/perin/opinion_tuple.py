@@ -6,7 +6,7 @@ from torch import Tensor
 
 from spacy_ssa.core.indexed import TokenOpinion, TokenSentence
 from spacy_ssa.core.opinion import Role
-from spacy_ssa.parsers.perin.head import Guesses, Head, Lesson, anchored, certainty, chosen
+from spacy_ssa.parsers.perin.head import GoldQuery, Head, QueryOutputs, anchored, certainty, chosen
 from spacy_ssa.parsers.perin.matching import match
 from spacy_ssa.parsers.perin.queries import Queries
 
@@ -18,17 +18,17 @@ class OpinionTupleHead(Head):
     queries_per_token = 1
 
     def loss(self, queries: Queries, gold: Sequence[TokenSentence]) -> Tensor:
-        lessons = [self.lessons(sentence) for sentence in gold]
-        matchings = zip(lessons, match(self, queries, lessons), strict=True)
+        gold_queries = [self.gold_queries(sentence) for sentence in gold]
+        matchings = zip(gold_queries, match(self, queries, gold_queries), strict=True)
         taught = [{query: own[place] for place, query in m.items()} for own, m in matchings]
-        return self.teach(queries, taught)
+        return self.query_loss(queries, taught)
 
     def parse(self, queries: Queries) -> list[list[TokenOpinion]]:
-        return [self.decode(guesses) for guesses in self.guess(queries)[0]]
+        return [self.decode(outputs) for outputs in self.predict(queries)[0]]
 
-    def lessons(self, sentence: TokenSentence) -> list[Lesson]:
+    def gold_queries(self, sentence: TokenSentence) -> list[GoldQuery]:
         return [
-            Lesson(
+            GoldQuery(
                 self.label_of(opinion.polarity),
                 tuple(opinion.phrase(role) if role in sentence.roles else None for role in MASKS),
                 opinion.intensity,
@@ -36,9 +36,9 @@ class OpinionTupleHead(Head):
             for opinion in sentence.opinions
         ]
 
-    def decode(self, guesses: Guesses) -> list[TokenOpinion]:
+    def decode(self, outputs: QueryOutputs) -> list[TokenOpinion]:
         opinions = []
-        rows = zip(guesses.labels, guesses.intensities, guesses.masks, strict=True)
+        rows = zip(outputs.labels, outputs.intensities, outputs.masks, strict=True)
         for labels, intensities, (expressions, targets, holders) in rows:
             label, target, holder = int(labels[1:].argmax()), chosen(targets), chosen(holders)
             sureness = certainty(targets, target) * certainty(holders, holder)

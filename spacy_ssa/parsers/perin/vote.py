@@ -12,7 +12,15 @@ import numpy as np
 from torch import Tensor
 
 from spacy_ssa.core.indexed import Indices, TokenOpinion, TokenSentence
-from spacy_ssa.parsers.perin.head import Floats, Guesses, Head, Lesson, anchored, certainty, chosen
+from spacy_ssa.parsers.perin.head import (
+    Floats,
+    GoldQuery,
+    Head,
+    QueryOutputs,
+    anchored,
+    certainty,
+    chosen,
+)
 from spacy_ssa.parsers.perin.queries import Queries
 
 EXPRESSION, TARGET, TARGET_START, HOLDER, HOLDER_START = range(5)
@@ -25,16 +33,16 @@ class VoteHead(Head):
     n_masks = 5
 
     def loss(self, queries: Queries, gold: Sequence[TokenSentence]) -> Tensor:
-        return self.teach(queries, [self._lessons(s, queries.per_token) for s in gold])
+        return self.query_loss(queries, [self._gold_queries(s, queries.per_token) for s in gold])
 
     def parse(self, queries: Queries) -> list[list[TokenOpinion]]:
-        return [self._count_votes(guesses) for guesses in self.guess(queries)[0]]
+        return [self._count_votes(outputs) for outputs in self.predict(queries)[0]]
 
-    def _lessons(self, sentence: TokenSentence, per_token: int) -> dict[int, Lesson]:
+    def _gold_queries(self, sentence: TokenSentence, per_token: int) -> dict[int, GoldQuery]:
         groups: dict[tuple[int, Indices, str], list[TokenOpinion]] = {}
         for o in sentence.opinions:
             groups.setdefault((len(o.expression), o.expression, o.polarity), []).append(o)
-        lessons: dict[int, Lesson] = {}
+        gold_queries: dict[int, GoldQuery] = {}
         for (length, expression, polarity), group in sorted(groups.items()):
             masks: list[Indices | None] = [expression]
             for role in ("target", "holder"):
@@ -42,21 +50,21 @@ class VoteHead(Head):
                 both = sum(phrases, ()), tuple(phrase[0] for phrase in phrases)
                 masks += both if role in sentence.roles else (None, None)
             intensity = max(o.intensity or "" for o in group) or None
-            lesson = Lesson(self.label_of(polarity), tuple(masks), intensity, length**-0.5)
+            gold_query = GoldQuery(self.label_of(polarity), tuple(masks), intensity, length**-0.5)
             for token in expression:
                 own = range(token * per_token, (token + 1) * per_token)
-                if free := [query for query in own if query not in lessons]:
-                    lessons[free[0]] = lesson
-        return lessons
+                if free := [query for query in own if query not in gold_queries]:
+                    gold_queries[free[0]] = gold_query
+        return gold_queries
 
-    def _count_votes(self, guesses: Guesses) -> list[TokenOpinion]:
-        presence = 1 - guesses.labels[:, 0]
-        spans = guesses.masks[:, EXPRESSION].copy()
-        spans[np.arange(len(spans)), guesses.positions] = 1
+    def _count_votes(self, outputs: QueryOutputs) -> list[TokenOpinion]:
+        presence = 1 - outputs.labels[:, 0]
+        spans = outputs.masks[:, EXPRESSION].copy()
+        spans[np.arange(len(spans)), outputs.positions] = 1
         sizes = (spans * spans).sum(1)
         overlaps = 2 * spans @ spans.T / (sizes[:, None] + sizes)
-        agrees = (overlaps >= AGREEMENT) & (spans[:, guesses.positions] > 0.5)
-        share_token = guesses.positions[:, None] == guesses.positions
+        agrees = (overlaps >= AGREEMENT) & (spans[:, outputs.positions] > 0.5)
+        share_token = outputs.positions[:, None] == outputs.positions
         has_voted = np.zeros(len(spans), dtype=bool)
         opinions = []
         for seed in range(len(spans)):
@@ -68,8 +76,8 @@ class VoteHead(Head):
             voters[seed] = True
             has_voted |= voters
             weights = presence * voters / (presence @ voters)
-            labels = weights @ guesses.labels
-            masks = np.tensordot(weights, guesses.masks, axes=1)
+            labels = weights @ outputs.labels
+            masks = np.tensordot(weights, outputs.masks, axes=1)
             label = int(labels[1:].argmax())
             expression = anchored(masks[EXPRESSION])
             holders = _phrases(masks[HOLDER], masks[HOLDER_START])
@@ -80,7 +88,7 @@ class VoteHead(Head):
                     target=target,
                     expression=expression,
                     polarity=self.labels.polarities[label],
-                    intensity=self.intensity_of(weights @ guesses.intensities),
+                    intensity=self.intensity_of(weights @ outputs.intensities),
                     score=float(labels[1 + label])
                     * certainty(masks[HOLDER], holder)
                     * certainty(masks[TARGET], target),

@@ -13,7 +13,7 @@ from spacy_ssa.parsers.pointer.tagger import HAS, WITHIN, Tags
 from spacy_ssa.parsers.pointer.transitions import Step
 
 
-class Judge:
+class Confidence:
     """Scores one sentence's opinions.
 
     pointing: (n_steps, n_tokens + 1), the probability of each transition at each of the `steps`.

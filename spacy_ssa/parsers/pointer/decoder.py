@@ -8,7 +8,7 @@ from torch.nn.functional import dropout, elu, embedding, pad
 
 from spacy_ssa.nn.biaffine import BiaffineLabeller, BiaffinePointer
 from spacy_ssa.nn.lstm import drop_features, run_lstm
-from spacy_ssa.parsers.pointer.layout import Layout, with_counts
+from spacy_ssa.parsers.pointer.distances import DistanceFeatures, with_counts
 from spacy_ssa.parsers.pointer.transitions import Walks, is_legal
 
 State = tuple[Tensor, Tensor]
@@ -56,7 +56,7 @@ class Decoder(nn.Module):
         co_parent: bool,
         residual: bool,
         mask_illegal: bool,
-        layout: Layout | None,
+        layout: DistanceFeatures | None,
     ) -> None:
         super().__init__()
         self.dropout, self.co_parent, self.mask_illegal = dropout, co_parent, mask_illegal

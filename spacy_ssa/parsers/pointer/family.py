@@ -9,7 +9,7 @@ from spacy_ssa.graphs.dependency import Arc, check_encoding, encode, join_arcs, 
 from spacy_ssa.nn.parser import Family, Labels
 from spacy_ssa.parsers.pointer.context import Context, ResidualContext
 from spacy_ssa.parsers.pointer.decoder import Decoder
-from spacy_ssa.parsers.pointer.layout import Layout
+from spacy_ssa.parsers.pointer.distances import DistanceFeatures
 from spacy_ssa.parsers.pointer.parser import PointerParser
 from spacy_ssa.parsers.pointer.search import BeamSearch, GreedySearch, Search
 from spacy_ssa.parsers.pointer.tagger import N_LANDMARKS, Tagger
@@ -100,10 +100,10 @@ class PointerFamily(Family):
             mends=self.mend,
         )
 
-    def _layout(self) -> Layout | None:
+    def _layout(self) -> DistanceFeatures | None:
         if not self.max_distance:
             return None
-        return Layout(
+        return DistanceFeatures(
             max_distance=self.max_distance,
             n_landmarks=N_LANDMARKS,
             arc_width=self.arc_width,

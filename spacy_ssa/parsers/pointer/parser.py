@@ -8,7 +8,7 @@ from torch import Tensor
 from spacy_ssa.core.indexed import TokenOpinion, TokenSentence
 from spacy_ssa.graphs.dependency import ARGUMENTS, Arc, decode, relations
 from spacy_ssa.nn.parser import Labels, Parser, token_mask
-from spacy_ssa.parsers.pointer.confidence import Judge
+from spacy_ssa.parsers.pointer.confidence import Confidence
 from spacy_ssa.parsers.pointer.context import Context
 from spacy_ssa.parsers.pointer.decoder import Decoder, Memory
 from spacy_ssa.parsers.pointer.mending import mend
@@ -89,9 +89,9 @@ class PointerParser(Parser):
                 for step, index in zip(walk, own_classes, strict=False)
                 if step.choice != step.focus
             ]
-            judge = Judge(self.labels, own_tags, walk, own_pointing)
-            opinions = decode(mend(arcs, judge.polarity_at) if self.mends else arcs)
-            parsed.append([judge.rate(opinion) for opinion in opinions])
+            confidence = Confidence(self.labels, own_tags, walk, own_pointing)
+            opinions = decode(mend(arcs, confidence.polarity_at) if self.mends else arcs)
+            parsed.append([confidence.rate(opinion) for opinion in opinions])
         return parsed
 
     def _oracle(self, gold: Sequence[TokenSentence], device: torch.device) -> tuple[Walks, Tensor]:

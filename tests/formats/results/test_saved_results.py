@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 from spacy_ssa import SsaError
 from spacy_ssa.core.opinion import Opinion
-from spacy_ssa.core.sentence import Result
-from spacy_ssa.formats.results.layout import Results
+from spacy_ssa.core.record import Result
 from spacy_ssa.formats.results.reading import read_results
+from spacy_ssa.formats.results.schema import Results
 from spacy_ssa.formats.results.writing import write_results
 from spacy_ssa.formats.tables import workbook
 

@@ -7,7 +7,7 @@ import pytest
 import xlsxwriter
 
 from spacy_ssa import SsaError
-from spacy_ssa.formats.tables.files import read_table
+from spacy_ssa.formats.tables.by_suffix import read_table
 
 CLEAN = 'id,review\n007,"Café’s fine, but ""small"".\nWe left."\n8,\n9,NA\n'
 ROWS = [("007", 'Café’s fine, but "small".\nWe left.'), ("8", ""), ("9", "NA")]

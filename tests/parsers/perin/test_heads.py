@@ -5,7 +5,7 @@ import pytest
 import torch
 
 from spacy_ssa.core.indexed import TokenOpinion, TokenSentence
-from spacy_ssa.parsers.perin.family import HEADS, PerinFamily, without_echoes
+from spacy_ssa.parsers.perin.family import HEADS, PerinFamily, suppress_overlaps
 from spacy_ssa.parsers.perin.matching import match
 
 WIDTH = 32
@@ -84,9 +84,9 @@ def test_opinions_of_one_expression_keep_their_order_whichever_query_fits_best()
         torch.nn.init.normal_(weights, std=0.2)
     vectors = torch.randn(20, 7, WIDTH)
     queries = parser.queries(vectors, torch.ones(20, 7, dtype=torch.bool))
-    lessons = parser.head.lessons(GOLD[1])
+    gold_queries = parser.head.gold_queries(GOLD[1])
 
-    for matching in match(parser.head, queries, [lessons] * 20):
+    for matching in match(parser.head, queries, [gold_queries] * 20):
         assert matching == {0: 3, 1: 6, 2: 4}
 
 
@@ -113,4 +113,4 @@ def test_an_echo_is_dropped_but_another_target_or_holder_is_not():
     best = opinion((1, 2), (0,), (5,), score=0.9)
     others = [opinion((1, 2), (3,), (5,), score=0.8), opinion((1, 2), (0,), (6,), score=0.7)]
 
-    assert without_echoes([opinion((2,), (0,), score=0.6), *others, best]) == [best, *others]
+    assert suppress_overlaps([opinion((2,), (0,), score=0.6), *others, best]) == [best, *others]

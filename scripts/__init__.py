@@ -1,0 +1,1 @@
+"""Making the bundled models. This is not part of the installed package."""

@@ -1,0 +1,134 @@
+"""What `extract` shows as it runs. Only results go to standard output."""
+
+import re
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from datetime import timedelta
+from pathlib import Path
+
+import typer
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TaskID, TimeRemainingColumn
+
+from spacy_ssa.batch.source import Source
+from spacy_ssa.batch.totals import Totals
+from spacy_ssa.core.record import Result
+from spacy_ssa.formats.results.phrases import words_cell
+from spacy_ssa.formats.results.schema import Results
+from spacy_ssa.formats.results.writing import json_line
+
+Printer = Callable[[Result, Results], None]
+
+_LOG_SECONDS = 30
+_COLOURS = {"Positive": "green", "Negative": "red"}
+
+
+def as_json(result: Result, results: Results) -> None:
+    typer.echo(json_line(result, results).encode())
+
+
+def as_text(result: Result, results: Results) -> None:
+    if result.problem:
+        typer.echo(_one_line(f"{result.id}: not analysed ({result.problem})"))
+        return
+    typer.echo(_one_line(f"{result.id}: {result.text}"))
+    for opinion in result.opinions:
+        words = f'"{words_cell(result.text, opinion.expression)}"'
+        for link, phrase in (("about", opinion.target), ("from", opinion.holder)):
+            words += f' {link} "{words_cell(result.text, phrase)}"' if phrase else ""
+        polarity = typer.style(f"{opinion.polarity:8}", fg=_COLOURS.get(opinion.polarity))
+        score = "" if opinion.score is None else f"{opinion.score:.2f}"
+        typer.echo(f"    {polarity} {score}  {_one_line(words)}")
+
+
+class Terminal:
+    """A bar on a terminal, and a line now and then in a log."""
+
+    def __init__(self, printer: Printer | None) -> None:
+        self._printer = printer
+        console = Console(stderr=True)
+        self._bar = Progress(
+            BarColumn(),
+            MofNCompleteColumn(),
+            "rows,",
+            TimeRemainingColumn(),
+            "left",
+            console=console,
+            transient=True,
+            redirect_stdout=False,
+            refresh_per_second=2,
+            speed_estimate_period=300,
+            # Printed results are their own sign of progress, and would break through a bar.
+            disable=not console.is_terminal or bool(printer and Console().is_terminal),
+        )
+        self._task = TaskID(0)
+        self._n_left = self._n_unsampled = self._n_new = 0
+        self._began = self._logged = self._advanced = time.monotonic()
+
+    @contextmanager
+    def watching(self, *, resumable: bool) -> Iterator[None]:
+        try:
+            yield
+        except KeyboardInterrupt:
+            if resumable and self._n_new:
+                self.note("Stopped. Run the same command to go on from here.")
+            raise
+        finally:
+            if self._bar.live.is_started:
+                self._bar.stop()
+
+    def note(self, message: str) -> None:
+        typer.echo(_one_line(message), err=True)
+
+    def warn(self, message: str) -> None:
+        self.note(f"Warning: {message}")
+
+    def begin(self, source: Source, n_done: int) -> None:
+        if n_done:
+            self.note(f"Resuming after {n_done:,} of {source.n_rows:,} rows.")
+        self._n_left = source.n_rows - n_done
+        self._n_unsampled = source.n_rows_in_file - source.n_rows
+        self._began = self._logged = self._advanced = time.monotonic()
+        self._task = self._bar.add_task("", total=source.n_rows, completed=n_done)
+        self._bar.start()
+
+    def advance(self, rows: Sequence[Result], results: Results) -> None:
+        if self._printer:
+            for row in rows:
+                self._printer(row, results)
+        self._n_new += len(rows)
+        self._n_left -= len(rows)
+        self._advanced = time.monotonic()
+        self._bar.advance(self._task, len(rows))
+        if not self._bar.console.is_terminal and self._advanced - self._logged > _LOG_SECONDS:
+            self._logged = self._advanced
+            self.note(f"{self._n_left:,} rows and {self._time_for(self._n_left)} left.")
+
+    def conclude(self, totals: Totals, written: Sequence[Path]) -> None:
+        for problem in totals.problems:
+            self.warn(f"{problem}.")
+        if n_more := totals.not_analysed - len(totals.problems):
+            self.warn(f'{n_more:,} more rows were not analysed. Their "problem" says why.')
+        self.note(
+            f"Rows read: {totals.n_rows:,} ({totals.with_opinions:,} with opinions, "
+            f"{totals.without_opinions:,} without, {totals.empty:,} empty, "
+            f"{totals.not_analysed:,} not analysed)."
+        )
+        counts = ", ".join(f"{n:,} {label}" for label, n in totals.polarities.most_common())
+        self.note(f"Opinions: {totals.polarities.total():,}" + (f" ({counts})." if counts else "."))
+        if self._n_unsampled and self._n_new:
+            n_all = totals.n_rows + self._n_unsampled
+            self.note(f"At this sample's rate, all {n_all:,} rows take {self._time_for(n_all)}.")
+        for path in written:
+            self.note(f"Wrote {path}.")
+
+    def _time_for(self, n_rows: int) -> timedelta:
+        return timedelta(seconds=round((self._advanced - self._began) / self._n_new * n_rows))
+
+
+def _one_line(text: str) -> str:
+    """Without control characters, which a terminal would obey, or any that it cannot show."""
+    line = re.sub(r"[\s\x00-\x1f\x7f-\x9f]+", " ", text).rstrip()
+    return line.encode(sys.stdout.encoding, errors="replace").decode(sys.stdout.encoding)

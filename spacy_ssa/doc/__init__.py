@@ -1,0 +1,1 @@
+"""Opinions on a spaCy Doc."""

@@ -1,0 +1,1 @@
+"""The exports of annotation tools, and sheets that people fill in."""

@@ -1,0 +1,1 @@
+"""The Thinc model: its layers, its saved form, and the bundled weights."""

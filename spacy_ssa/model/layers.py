@@ -1,0 +1,158 @@
+"""Thinc models around our torch encoders and parsers."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate, chain
+from typing import Any, cast
+
+import torch
+from spacy.tokens import Doc
+from thinc.api import Model, torch2xp, xp2torch
+from thinc.types import Floats2d
+from torch import Tensor
+
+from spacy_ssa.core.indexed import TokenOpinion, TokenSentence
+from spacy_ssa.doc.segments import Segment, segments
+from spacy_ssa.model.shim import EncoderShim, TorchShim
+from spacy_ssa.nn.batching import length_batches, shared_batches
+from spacy_ssa.nn.cores import map_on_cores
+from spacy_ssa.nn.encoder import Encoder
+from spacy_ssa.nn.parser import Family, Parser, token_mask
+
+Tok2Vec = Model[list[Doc], list[Floats2d]]
+
+BATCH_TOKENS = 4096
+
+
+@dataclass(frozen=True, slots=True)
+class Batch:
+    """Docs, each one's segments, and all segments as the parser sees them, in the same order."""
+
+    docs: list[Doc]
+    parts: list[list[Segment]]
+    sentences: list[TokenSentence]
+
+
+def encoder_layer(encoder: Encoder) -> Tok2Vec:
+    """A spaCy `tok2vec` layer. It reads segment by segment, and gives skipped tokens zeros."""
+    shims: list[Any] = [EncoderShim(encoder)]
+    return Model("spacy_ssa_encoder", _encode, init=_prepare, shims=shims, dims={"nO": None})
+
+
+def encoder_shim(layer: Model) -> EncoderShim | None:
+    """The layer's shim, if it is one of ours."""
+    return next((shim for shim in layer.shims if isinstance(shim, EncoderShim)), None)
+
+
+def opinion_parser(tok2vec: Tok2Vec, parser: Family) -> Model:
+    """From a `Batch` to each sentence's candidate opinions or, in training, to the loss.
+
+    The loss is computed inside, because teacher forcing and matching need the gold on the way.
+    """
+    return Model(
+        "opinion_parser",
+        _parse_or_learn,
+        layers=[tok2vec],
+        refs={"tok2vec": tok2vec},
+        shims=[TorchShim(None)],
+        attrs={"family": parser},
+    )
+
+
+def _prepare(model: Model, X: list[Doc] | None = None, Y: Any = None) -> None:
+    shim = cast(EncoderShim, model.shims[0])
+    if not shim.is_ready:
+        shim.module.prepare([part.words for doc in X or () for part in segments(doc)])
+        shim.hold(shim.module)
+    model.set_dim("nO", shim.module.width)
+
+
+def _encode(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats2d], Callable]:
+    shim = cast(EncoderShim, model.shims[0])
+    shim.set_training(is_train)
+    parts = [segments(doc) for doc in docs]
+    words = [part.words for own in parts for part in own]
+    with torch.set_grad_enabled(is_train):
+        flat = xp2torch(model.ops.alloc2f(sum(map(len, docs)), shim.module.width))
+        for batch, rows, is_token in _layout(docs, parts, flat.device):
+            vectors = shim.module([words[i] for i in batch])
+            flat[rows[is_token]] = vectors[is_token].to(flat)
+
+    def backprop(d_vectors: list[Floats2d]) -> list[Doc]:
+        if flat.requires_grad:
+            flat.backward(_join(model, d_vectors))
+        return []
+
+    return _split(flat.detach(), docs), backprop
+
+
+def _parse_or_learn(model: Model, batch: Batch, is_train: bool) -> tuple[Any, Callable]:
+    shim = cast(TorchShim, model.shims[0])
+    shim.set_training(is_train)
+    tok2vec = model.get_ref("tok2vec")
+    if not is_train and (ours := encoder_shim(tok2vec)):
+        ours.set_training(False)
+        return _parse_directly(ours.module, shim.module, batch), lambda _: None
+    arrays, backprop_tok2vec = tok2vec(batch.docs, is_train)
+    flat = _join(model, arrays).requires_grad_(is_train)
+    found: dict[int, list[TokenOpinion]] = {}
+    loss = flat.new_zeros(())
+    with torch.set_grad_enabled(is_train):
+        for numbers, rows, is_token in _layout(batch.docs, batch.parts, flat.device):
+            vectors = torch.nn.functional.embedding(rows, flat) * is_token[..., None]
+            sentences = [batch.sentences[i] for i in numbers]
+            if is_train:
+                loss = loss + shim.module.loss(vectors, sentences)
+            else:
+                found.update(zip(numbers, shim.module.parse(vectors, sentences), strict=True))
+        loss = loss / sum(sentence.n_tokens for sentence in batch.sentences)
+
+    def backprop(_: None) -> None:
+        loss.backward()
+        backprop_tok2vec(_split(cast(Tensor, flat.grad), batch.docs))
+
+    return loss.item() if is_train else [found[i] for i in range(len(found))], backprop
+
+
+def _parse_directly(encoder: Encoder, parser: Parser, batch: Batch) -> list[list[TokenOpinion]]:
+    """Our encoders read segments, so a batch's vectors can go straight on to the parser."""
+    words = [part.words for own in batch.parts for part in own]
+    lengths = [sentence.n_tokens for sentence in batch.sentences]
+
+    @torch.no_grad()
+    def parse(numbers: list[int]) -> list[list[TokenOpinion]]:
+        sentences = [batch.sentences[i] for i in numbers]
+        vectors = encoder([words[i] for i in numbers]).float()
+        return parser.parse(vectors * token_mask(sentences, vectors.device)[..., None], sentences)
+
+    is_cpu = next(parser.parameters()).is_cpu
+    batches = shared_batches(lengths, torch.get_num_threads() if is_cpu else 1, BATCH_TOKENS)
+    results = map_on_cores(parse, batches) if is_cpu else map(parse, batches)
+    found = dict(zip(chain(*batches), chain(*results), strict=True))
+    return [found[i] for i in range(len(found))]
+
+
+def _layout(
+    docs: Sequence[Doc], parts: Sequence[Sequence[Segment]], device: torch.device
+) -> Iterator[tuple[list[int], Tensor, Tensor]]:
+    """Batches of segments of similar length, across docs.
+
+    YIELDS: The segments' numbers, their tokens' rows among all the docs' tokens, and False on
+        padding. Both tensors are (batch, n_tokens).
+    """
+    firsts = zip(accumulate(map(len, docs), initial=0), parts, strict=False)
+    rows = [[first + number for number in part.numbers] for first, own in firsts for part in own]
+    for batch in length_batches([len(own) for own in rows], BATCH_TOKENS):
+        n_tokens = len(rows[batch[-1]])
+        padded = [rows[i] + [-1] * (n_tokens - len(rows[i])) for i in batch]
+        tensor = torch.tensor(padded, device=device)
+        yield batch, tensor.clamp(min=0), tensor >= 0
+
+
+def _join(model: Model, arrays: Sequence[Floats2d]) -> Tensor:
+    # Some layers give an empty doc an array of width 0.
+    return xp2torch(model.ops.xp.concatenate([array for array in arrays if array.size]))
+
+
+def _split(flat: Tensor, docs: Sequence[Doc]) -> list[Floats2d]:
+    return [cast(Floats2d, torch2xp(part)) for part in flat.split([len(doc) for doc in docs])]

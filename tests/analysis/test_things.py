@@ -1,0 +1,40 @@
+import pytest
+
+from spacy_ssa.analysis.things import Categories, thing_of
+
+
+@pytest.mark.parametrize(
+    ("lang", "targets"),
+    [
+        ("en", ["The Rooms", "room", "our room", "all of the rooms", "room's"]),
+        ("en", ["Wi-Fi", "the wifi", "Wi‑Fi", "wi fi"]),
+        ("en", ["batteries", "This battery"]),
+        ("en", ["lens", "the lenses"]),
+        ("en", ["café", "cafe\u0301s"]),
+        ("es", ["Las habitaciones", "habitación"]),
+        ("xx", ["Gela", "gela"]),
+    ],
+)
+def test_spellings_of_a_target_are_one_thing(lang, targets):
+    [key] = {thing_of(target, lang).key for target in targets}
+    assert key
+
+
+@pytest.mark.parametrize(
+    "targets", [("parking", "park"), ("lighter", "light"), ("C++", "C#"), ("A/C", "C")]
+)
+def test_different_things_stay_apart(targets):
+    assert len({thing_of(target, "en").key for target in targets}) == 2
+
+
+@pytest.mark.parametrize("target", ["", "it", "It's", "They", "this one", "That", "all of them"])
+def test_a_pronoun_names_nothing(target):
+    assert thing_of(target, "en").lemmas == ()
+
+
+def test_a_thing_falls_in_the_categories_of_its_longest_and_last_term():
+    terms = {"Rooms": ["room"], "Service": ["room service", "staff"], "Pool": [], "Team": ["staff"]}
+    categories = Categories(terms, "en")
+    targets = ["our double Rooms", "room service", "pool staff", "the pools", "mushroom"]
+    found = [list(categories.of(thing_of(target, "en"))) for target in targets]
+    assert found == [["Rooms"], ["Service"], ["Service", "Team"], ["Pool"], []]
