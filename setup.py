@@ -5,6 +5,7 @@ from setuptools import find_packages, setup
 ONNX = ["onnx>=1.17", "onnxruntime>=1.20", "onnxscript>=0.5"]
 # PySpark refuses to run `mapInArrow` without pandas.
 SPARK = ["pandas", "pyspark>=3.5"]
+TRANSFORMERS = ["spacy-transformers>=2.0"]
 DEV = [
     "hypothesis",
     "import-linter",
@@ -13,7 +14,6 @@ DEV = [
     "polars",
     "pytest",
     "ruff",
-    "spacy-transformers>=2.0",
 ]
 # As entry points, these are imported only when a config names them.
 REGISTRIES = {
@@ -66,7 +66,7 @@ setup(
         "rich>=13",
         "safetensors>=0.4",
         "scipy>=1.11",
-        "simplemma>=1.1",
+        "simplemma>=2.0",
         "spacy>=3.8.21,<4",
         "srsly>=2.4",
         "thinc>=10,<11",
@@ -77,7 +77,12 @@ setup(
         "typer>=0.15",
         "xlsxwriter>=3.2",
     ],
-    extras_require={"onnx": ONNX, "spark": SPARK, "dev": DEV + ONNX + SPARK},
+    extras_require={
+        "onnx": ONNX,
+        "spark": SPARK,
+        "transformers": TRANSFORMERS,
+        "dev": DEV + ONNX + SPARK + TRANSFORMERS,
+    },
     entry_points={
         "console_scripts": ["spacy-ssa = spacy_ssa.cli.main:main"],
         "spacy_factories": [

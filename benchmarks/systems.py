@@ -48,7 +48,8 @@ def load(name: str, folder: Path, threads: int) -> System:
     import spacy
 
     from spacy_ssa.pipeline.factories import ENCODER
-    from spacy_ssa.pipeline.predictor import load_pipeline, set_threads
+    from spacy_ssa.pipeline.loading import load_pipeline
+    from spacy_ssa.pipeline.predictor import set_threads
 
     set_threads(threads)
     if name == BARE:

@@ -40,7 +40,7 @@ def pack(model: Path, name: str) -> None:
     """Put what MODEL has learned into the package, under NAME."""
     predictor = Predictor.load(model)
     network, folder = predictor.pipe.network, FOLDER / name
-    write_bundle(network, folder, lang=predictor.lang, threshold=predictor.threshold)
+    write_bundle(network, folder, languages=[predictor.lang], threshold=predictor.threshold)
 
 
 def _read(data: Path, split: str) -> list[Sequence[Record]]:

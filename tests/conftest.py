@@ -92,7 +92,7 @@ def memorise(examples, tiny_encoder):
     from thinc.api import Adam
 
     from spacy_ssa.pipeline.factories import FACTORIES
-    from spacy_ssa.training.corpus import to_examples
+    from spacy_ssa.training.examples import to_examples
 
     def train(family, *, nlp=None, steps=130, **model):
         spacy.util.fix_random_seed(0)

@@ -95,8 +95,14 @@ def train(
     splits = [own.records for own in readings]
     own, held_out = splits if len(splits) == 2 else split_by_document(splits[0], seed or 0)
     typer.echo(f"Training on {_size(own)}, and scoring on {_size(held_out)}.")
-    run = Run(recipe, own, held_out, output, restart=restart)
-    flags.print_repairs(run.repairs(str(data)))
+    run = Run(recipe, own, held_out, output, restart=restart, file=str(data))
+    flags.print_repairs(run.repairs)
+    if ignored := run.ignored_settings:
+        typer.echo(
+            f"Note: this command runs {run.settings['max_epochs']} whole epochs, and ignores "
+            f"{' and '.join(ignored)}. Give --epochs, or use `spacy train`, which heeds them.",
+            err=True,
+        )
     _show_training(run, score_from)
     _show_outcome(run, output)
 

@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -25,24 +25,47 @@ def atomic_write(path: Path) -> Iterator[Path]:
 
 @contextmanager
 def atomic_folder(path: Path) -> Iterator[Path]:
-    """Yield an empty folder, which replaces the folder `path` when the block succeeds."""
+    """Yield an empty folder, which replaces the folder `path` when the block succeeds.
+
+    Hidden entries, such as `.git`, stay. Callers see to it that the rest may be lost.
+    """
     draft, old = (path.with_name(f".{path.name}.{stage}") for stage in ("draft", "old"))
     recover_folder(path)
-    for leftover in (draft, old):
-        shutil.rmtree(leftover, ignore_errors=True)
+    shutil.rmtree(draft, ignore_errors=True)
     draft.mkdir(parents=True)
     try:
         yield draft
         if path.exists():
             path.rename(old)
         draft.rename(path)
-        shutil.rmtree(old, ignore_errors=True)
+        recover_folder(path)
     finally:
         shutil.rmtree(draft, ignore_errors=True)
 
 
 def recover_folder(path: Path) -> None:
-    """Put the old folder back if a crash came between `atomic_folder`'s two renames."""
+    """Finish what `atomic_folder` does after its first rename, or undo that."""
     old = path.with_name(f".{path.name}.old")
     if old.exists() and not path.exists():
         old.rename(path)
+    for hidden in old.glob(".*"):
+        if not (path / hidden.name).exists():
+            hidden.rename(path / hidden.name)
+    shutil.rmtree(old, ignore_errors=True)
+
+
+@contextmanager
+def atomic_files(folder: Path, stale: Iterable[str] = ()) -> Iterator[Path]:
+    """Yield an empty folder, whose files move into `folder` once they are all written.
+
+    stale: Files to delete unless they were written anew. The folder's other files stay.
+    """
+    draft = folder / f".{os.getpid()}.draft"
+    draft.mkdir(parents=True, exist_ok=True)
+    try:
+        yield draft
+        written = {file.replace(folder / file.name).name for file in list(draft.iterdir())}
+        for name in set(stale) - written:
+            (folder / name).unlink(missing_ok=True)
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)

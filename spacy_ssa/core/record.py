@@ -10,7 +10,10 @@ from spacy_ssa.core.opinion import ALL_ROLES, Opinion, Role
 
 @dataclass(frozen=True, slots=True)
 class Analysis:
-    """A token's lemma, tag and syntax. `head` is a token index from 0, or None for the root."""
+    """A token's lemma, tag and syntax. `head` is a token index from 0, or None for a root.
+
+    What the corpus does not give is empty.
+    """
 
     lemma: str
     pos: str
@@ -25,6 +28,7 @@ class Record:
     tokens: The corpus's own tokens, or None for raw text.
     analyses: One for each of `tokens`, where the corpus has them.
     whole: True when the record is known to be one sentence, which must not be split.
+    starts: The tokens that start its sentences, where the corpus marks several.
     roles: The roles that were labelled. "Holders were not labelled" is not "no holder".
     """
 
@@ -34,6 +38,7 @@ class Record:
     tokens: Offsets | None = None
     analyses: tuple[Analysis, ...] | None = None
     whole: bool = False
+    starts: tuple[int, ...] = ()
     roles: frozenset[Role] = ALL_ROLES
 
 

@@ -1,5 +1,8 @@
 """Between records of annotated text and Docs."""
 
+from itertools import pairwise, starmap
+from typing import Any
+
 from spacy.language import Language
 from spacy.parts_of_speech import IDS as UNIVERSAL_TAGS
 from spacy.tokens import Doc
@@ -20,9 +23,11 @@ from spacy_ssa.doc.span_group import (
 def blank_doc(record: Record, nlp: Language) -> Doc:
     """The record without its opinions, on its own tokens if it has any."""
     doc = nlp.make_doc(record.text) if record.tokens is None else _own_tokens(record, nlp)
-    if record.whole and not doc.has_annotation("DEP"):
+    if (record.whole or record.starts) and not doc.has_annotation("DEP"):
+        tokens = record.tokens or ()
+        starts = {tokens[number][0] for number in record.starts if tokens}
         for token in doc[1:]:
-            token.is_sent_start = False
+            token.is_sent_start = token.idx in starts
     return doc
 
 
@@ -54,13 +59,18 @@ def to_record(doc: Doc, id: str, key: str = DEFAULT_KEY) -> Record:
         Analysis(t.lemma_, t.pos_, None if t.head.i == t.i else places.get(t.head.i), t.dep_)
         for t in tokens
     )
+    is_analysed = any(map(doc.has_annotation, ("LEMMA", "POS", "DEP")))
+    sentences = doc.sents if doc.has_annotation("SENT_START") else ()
+    firsts = (next((places[t.i] for t in own if t.i in places), None) for own in sentences)
+    starts = tuple(first for first in firsts if first is not None)
     return Record(
         id=id,
         text=doc.text,
         opinions=read_opinions(doc, key) or (),
         tokens=tuple((token.idx, token.idx + len(token)) for token in tokens),
-        analyses=tuple(analyses) if doc.has_annotation("DEP") else None,
-        whole=doc.has_annotation("SENT_START") and sum(1 for _ in doc.sents) == 1,
+        analyses=tuple(analyses) if is_analysed else None,
+        whole=len(starts) == 1,
+        starts=starts if len(starts) > 1 else (),
         roles=labelled_roles(doc, key),
     )
 
@@ -83,17 +93,18 @@ def _own_tokens(record: Record, nlp: Language) -> Doc:
     if not record.analyses:
         return Doc(nlp.vocab, words, spaces)
     own = dict(zip(numbers, record.analyses, strict=False))
-    # spaCy starts a sentence at each root, so all but the first root hang on that one.
-    root = next((n for n, analysis in own.items() if analysis.head is None), numbers[0])
     analyses = [own.get(n, Analysis(word, "SPACE", None, "dep")) for n, word in enumerate(words)]
-    return Doc(
-        nlp.vocab,
-        words,
-        spaces,
-        lemmas=[a.lemma for a in analyses],
-        pos=[a.pos if a.pos in UNIVERSAL_TAGS else "X" for a in analyses],
-        heads=[
-            root if a.head is None or n == root else numbers[a.head] for n, a in enumerate(analyses)
-        ],
-        deps=[a.relation or "dep" for a in analyses],
-    )
+    columns: dict[str, Any] = {}
+    if any(a.lemma for a in record.analyses):
+        columns["lemmas"] = [a.lemma for a in analyses]
+    if any(a.pos for a in record.analyses):
+        columns["pos"] = [a.pos if a.pos in UNIVERSAL_TAGS else "X" for a in analyses]
+    if any(a.relation for a in record.analyses):
+        # spaCy starts a sentence at each root, so a sentence's other roots hang on its first.
+        edges = [0, *(numbers[start] for start in record.starts[1:]), len(words)]
+        columns["heads"], columns["deps"] = [], [a.relation or "dep" for a in analyses]
+        for inside in starmap(range, pairwise(edges)):
+            root = next((n for n in inside if n in own and own[n].head is None), inside[0])
+            heads = (None if n == root else analyses[n].head for n in inside)
+            columns["heads"] += (root if head is None else numbers[head] for head in heads)
+    return Doc(nlp.vocab, words, spaces, **columns)

@@ -13,7 +13,8 @@ from spacy_ssa.core.errors import SsaError
 from spacy_ssa.export.runtime import OnnxEncoder, import_extra
 from spacy_ssa.model.layers import encoder_shim
 from spacy_ssa.nn.transformer import TransformerEncoder
-from spacy_ssa.pipeline.predictor import Predictor, require_replaceable
+from spacy_ssa.pipeline.loading import require_replaceable
+from spacy_ssa.pipeline.predictor import Predictor
 
 LARGEST_GRAPH = 2**31
 """Protocol Buffers holds no more."""
@@ -39,7 +40,7 @@ def export_pipeline(model: str | None, output: Path, *, int8: bool) -> None:
     nlp, pipe = predictor.nlp, predictor.pipe
     pipe.load()
     shim = encoder_shim(pipe.network.tok2vec)
-    if shim is None or not isinstance(encoder := shim.module, TransformerEncoder):
+    if shim is None or (encoder := pipe.network.transformer) is None:
         raise SsaError(
             f'The model "{predictor.name}" cannot be exported: its tok2vec is not a plain '
             "spacy_ssa.TransformerEncoder.v1. Use it as it is, or train with that encoder."

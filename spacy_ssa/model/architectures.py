@@ -21,9 +21,11 @@ def transformer_encoder(
     rate: float = 0.15,
     layer_decay: float = 1.0,
     weight_decay: float = 0.01,
+    revision: str | None = None,
 ) -> Tok2Vec:
     settings = TransformerSettings(
         name=name,
+        revision=revision,
         layer=layer,
         pooling=pooling,
         frozen=frozen,

@@ -1,57 +1,71 @@
-"""The English models inside the package: adapters and a parser, for an encoder that is fetched."""
+"""Bundles: adapters and a parser for an encoder that is fetched. See docs/stored-formats.md."""
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
 import safetensors.torch
 from torch import Tensor
 
-from spacy_ssa.core.atomic import atomic_folder
+from spacy_ssa.core.atomic import atomic_files
 from spacy_ssa.core.errors import SsaError
-from spacy_ssa.model.layers import encoder_shim
 from spacy_ssa.model.network import Network, read_labels
+from spacy_ssa.model.presets import Preset
 from spacy_ssa.nn.adapters import merge_adapters
 from spacy_ssa.nn.hub import fingerprint
-from spacy_ssa.nn.transformer import TransformerEncoder
 
 FOLDER = Path(__file__).parents[1] / "pretrained"
-VERSION = 1
+VERSION = 2
 _FROM_SCRATCH = 'To train a model of your own, set "pretrained" to null.'
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Bundle:
-    """`encoder` names the base model, and `encoder_hash` is the fingerprint of its weights."""
+    """A bundle of version 1 has no `model` and no `tokenizer_hash`."""
 
-    version: int
-    lang: str
-    encoder: str
+    languages: Sequence[str]
+    model: Preset | None = None
     encoder_hash: str
+    tokenizer_hash: str | None = None
     labels: dict[str, list[str]]
     threshold: float
     weights_hash: str
 
 
-def bundle_folder(name: str) -> Path:
+def bundled_names() -> list[str]:
+    return sorted(file.parent.name for file in FOLDER.glob("*/bundle.json"))
+
+
+def bundle_folder(name: str) -> Path | None:
     """`name` is a model in the package, or a folder that `write_bundle` made."""
-    for folder in (FOLDER / name, Path(name)):
-        if (folder / "bundle.json").is_file():
-            return folder
-    names = ", ".join(sorted(file.parent.name for file in FOLDER.glob("*/bundle.json")))
-    raise SsaError(f'There is no pretrained model "{name}". There are: {names}. {_FROM_SCRATCH}')
+    return next((f for f in (FOLDER / name, Path(name)) if (f / "bundle.json").is_file()), None)
 
 
 def read_bundle(name: str) -> Bundle:
-    return Bundle(**json.loads((bundle_folder(name) / "bundle.json").read_text()))
+    file = _existing_folder(name) / "bundle.json"
+    try:
+        data = json.loads(file.read_bytes())
+        version = data.pop("version")
+        if version == 1:
+            del data["encoder"]
+            return Bundle(languages=[data.pop("lang")], **data)
+        if version <= VERSION:
+            return Bundle(model=Preset(**data.pop("model")), **data)
+    except (AttributeError, KeyError, TypeError, ValueError) as error:
+        raise SsaError(f"{file} is damaged ({error!r:.200}). Copy the bundle again.") from error
+    raise SsaError(
+        f'The pretrained model "{name}" has format {version}, and this release reads up to '
+        f"{VERSION}. Upgrade spacy_ssa."
+    )
 
 
-def require_language(name: str, own: str, lang: str) -> None:
-    if lang not in (own, "xx"):
+def require_language(name: str, own: Sequence[str], lang: str) -> None:
+    if lang != "xx" and not {lang, "xx"} & set(own):
+        listed = ", ".join(f'"{code}"' for code in own)
         raise SsaError(
-            f'The pretrained model "{name}" reads "{own}", but this pipeline\'s language '
+            f'The pretrained model "{name}" reads {listed}, but this pipeline\'s language '
             f'is "{lang}". Train a model for it: spacy-ssa train DATA --lang {lang} --output DIR'
         )
 
@@ -59,19 +73,28 @@ def require_language(name: str, own: str, lang: str) -> None:
 def load_bundle(name: str, network: Network, lang: str) -> None:
     """Fetch the base encoder, merge the adapters into it, and build the parser."""
     bundle = read_bundle(name)
-    require_language(name, bundle.lang, lang)
+    require_language(name, bundle.languages, lang)
     misfit = f'The pretrained model "{name}" does not fit these model settings. {_FROM_SCRATCH}'
-    shim = encoder_shim(network.tok2vec)
-    if shim is None or not isinstance(encoder := shim.module, TransformerEncoder):
+    if (encoder := network.transformer) is None:
         raise SsaError(misfit)
+    data = (file := _existing_folder(name) / "weights.safetensors").read_bytes()
+    if hashlib.sha256(data).hexdigest() != bundle.weights_hash:
+        raise SsaError(f"{file} is damaged or cut short. Copy or install it again.")
+    network.use_preset(bundle.model)
     encoder.prepare([])
-    if fingerprint(encoder.model) != bundle.encoder_hash:
-        raise SsaError(
-            f'The pretrained model "{name}" was trained on the encoder {bundle.encoder}, and '
-            f'"{encoder.settings.name}" has other weights. Give that name or a folder that holds '
-            f"a copy of it. {_FROM_SCRATCH}"
-        )
-    weights = safetensors.torch.load_file(bundle_folder(name) / "weights.safetensors")
+    for part, found, wanted in (
+        ("other weights", fingerprint(encoder.model), bundle.encoder_hash),
+        ("another tokenizer", encoder.pieces.fingerprint(), bundle.tokenizer_hash),
+    ):
+        if wanted not in (None, found):
+            own = bundle.model.encoder if bundle.model else {}
+            origin = " at ".join(filter(None, (own.get("name"), own.get("revision"))))
+            raise SsaError(
+                f'"{encoder.settings.name}" has {part} than the encoder that the pretrained model '
+                f'"{name}" was trained on. Give {origin or "that encoder"}, or a folder that holds '
+                f"a copy of it. {_FROM_SCRATCH}"
+            )
+    weights = safetensors.torch.load(data)
     merge_adapters(encoder.model, _part(weights, "adapters."))
     try:
         encoder.mix.load_state_dict(_part(weights, "mix."))
@@ -79,31 +102,45 @@ def load_bundle(name: str, network: Network, lang: str) -> None:
         network.make_parser(encoder.width, read_labels(bundle.labels), _part(weights, "parser."))
     except RuntimeError as error:
         raise SsaError(misfit) from error
-    shim.hold(encoder)
+    network.hold_encoder()
 
 
-def write_bundle(network: Network, folder: Path, *, lang: str, threshold: float) -> None:
+def write_bundle(
+    network: Network, folder: Path, *, languages: Sequence[str], threshold: float
+) -> None:
     """Keep what was trained, in half precision, and leave out the base encoder."""
-    shim = encoder_shim(network.tok2vec)
-    if shim is None or getattr(shim.module, "adapters", None) is None:
+    if (encoder := network.transformer) is None or encoder.adapters is None:
         raise SsaError('Only a model with adapters can be bundled. Train with a "rank" above 0.')
-    weights = {name: w for name, w in shim.weights().items() if not name.startswith("model.")}
+    weights = {n: w.cpu() for n, w in encoder.state_dict().items() if not n.startswith("model.")}
     weights |= {f"parser.{name}": weight for name, weight in network.parser.weights().items()}
     data = safetensors.torch.save(
         {name: w.half() if w.is_floating_point() else w for name, w in weights.items()}
     )
     bundle = Bundle(
-        VERSION,
-        lang,
-        shim.module.settings.name,
-        fingerprint(shim.module.model),
-        asdict(network.labels),
-        threshold,
-        hashlib.sha256(data).hexdigest(),
+        languages=languages,
+        model=Preset.of(network.family, encoder.settings),
+        encoder_hash=fingerprint(encoder.model),
+        tokenizer_hash=encoder.pieces.fingerprint(),
+        labels=asdict(network.labels),
+        threshold=threshold,
+        weights_hash=hashlib.sha256(data).hexdigest(),
     )
-    with atomic_folder(folder) as draft:
+    with atomic_files(folder) as draft:
         (draft / "weights.safetensors").write_bytes(data)
-        (draft / "bundle.json").write_text(json.dumps(asdict(bundle), indent=2) + "\n")
+        (draft / "bundle.json").write_text(bundle_json(bundle))
+
+
+def bundle_json(bundle: Bundle) -> str:
+    return json.dumps({"version": VERSION, **asdict(bundle)}, indent=2) + "\n"
+
+
+def _existing_folder(name: str) -> Path:
+    if (folder := bundle_folder(name)) is None:
+        names = ", ".join(bundled_names())
+        raise SsaError(
+            f'There is no pretrained model "{name}". There are: {names}. {_FROM_SCRATCH}'
+        )
+    return folder
 
 
 def _part(weights: Mapping[str, Tensor], prefix: str) -> dict[str, Tensor]:

@@ -1,6 +1,6 @@
 """Thinc models around our torch encoders and parsers."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, chain
 from typing import Any, cast
@@ -11,7 +11,7 @@ from thinc.api import Model, torch2xp, xp2torch
 from thinc.types import Floats2d
 from torch import Tensor
 
-from spacy_ssa.core.indexed import TokenOpinion, TokenSentence
+from spacy_ssa.core.indexed import TokenOpinion, TokenSentence, Words
 from spacy_ssa.doc.segments import Segment, segments
 from spacy_ssa.model.shim import EncoderShim, TorchShim
 from spacy_ssa.nn.batching import length_batches, shared_batches
@@ -20,6 +20,8 @@ from spacy_ssa.nn.encoder import Encoder
 from spacy_ssa.nn.parser import Family, Parser, token_mask
 
 Tok2Vec = Model[list[Doc], list[Floats2d]]
+Encoded = Iterator[tuple[list[int], Tensor]]
+"""Batches of segments: their numbers, and their vectors, (batch, n_tokens, width)."""
 
 BATCH_TOKENS = 4096
 
@@ -31,6 +33,15 @@ class Batch:
     docs: list[Doc]
     parts: list[list[Segment]]
     sentences: list[TokenSentence]
+
+    @classmethod
+    def join(cls, batches: Iterable["Batch"]) -> "Batch":
+        joined = cls([], [], [])
+        for batch in batches:
+            joined.docs.extend(batch.docs)
+            joined.parts.extend(batch.parts)
+            joined.sentences.extend(batch.sentences)
+        return joined
 
 
 def encoder_layer(encoder: Encoder) -> Tok2Vec:
@@ -44,7 +55,7 @@ def encoder_shim(layer: Model) -> EncoderShim | None:
     return next((shim for shim in layer.shims if isinstance(shim, EncoderShim)), None)
 
 
-def opinion_parser(tok2vec: Tok2Vec, parser: Family) -> Model:
+def opinion_parser(tok2vec: Tok2Vec, parser: Family, encoder_rate: float | None = None) -> Model:
     """From a `Batch` to each sentence's candidate opinions or, in training, to the loss.
 
     The loss is computed inside, because teacher forcing and matching need the gold on the way.
@@ -55,7 +66,7 @@ def opinion_parser(tok2vec: Tok2Vec, parser: Family) -> Model:
         layers=[tok2vec],
         refs={"tok2vec": tok2vec},
         shims=[TorchShim(None)],
-        attrs={"family": parser},
+        attrs={"family": parser, "encoder_rate": encoder_rate},
     )
 
 
@@ -89,41 +100,65 @@ def _encode(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats2
 def _parse_or_learn(model: Model, batch: Batch, is_train: bool) -> tuple[Any, Callable]:
     shim = cast(TorchShim, model.shims[0])
     shim.set_training(is_train)
-    tok2vec = model.get_ref("tok2vec")
-    if not is_train and (ours := encoder_shim(tok2vec)):
-        ours.set_training(False)
-        return _parse_directly(ours.module, shim.module, batch), lambda _: None
-    arrays, backprop_tok2vec = tok2vec(batch.docs, is_train)
-    flat = _join(model, arrays).requires_grad_(is_train)
+    parser, tok2vec = shim.module, model.get_ref("tok2vec")
+    if ours := encoder_shim(tok2vec):
+        ours.set_training(is_train)
+        if not is_train:
+            return _parse_directly(ours.module, parser, batch), lambda _: None
+        encoded, backprop_tok2vec = _own_vectors(ours.module, batch), lambda: None
+    else:
+        encoded, backprop_tok2vec = _stock_vectors(tok2vec, batch, is_train)
     found: dict[int, list[TokenOpinion]] = {}
-    loss = flat.new_zeros(())
+    losses = []
     with torch.set_grad_enabled(is_train):
-        for numbers, rows, is_token in _layout(batch.docs, batch.parts, flat.device):
-            vectors = torch.nn.functional.embedding(rows, flat) * is_token[..., None]
+        for numbers, vectors in encoded:
             sentences = [batch.sentences[i] for i in numbers]
             if is_train:
-                loss = loss + shim.module.loss(vectors, sentences)
+                losses.append(parser.loss(vectors, sentences))
             else:
-                found.update(zip(numbers, shim.module.parse(vectors, sentences), strict=True))
-        loss = loss / sum(sentence.n_tokens for sentence in batch.sentences)
+                found.update(zip(numbers, parser.parse(vectors, sentences), strict=True))
+        if not is_train:
+            return [found[i] for i in range(len(found))], lambda _: None
+        loss = torch.stack(losses).sum() / sum(sentence.n_tokens for sentence in batch.sentences)
 
     def backprop(_: None) -> None:
         loss.backward()
-        backprop_tok2vec(_split(cast(Tensor, flat.grad), batch.docs))
+        backprop_tok2vec()
 
-    return loss.item() if is_train else [found[i] for i in range(len(found))], backprop
+    return loss.item(), backprop
+
+
+def _own_vectors(encoder: Encoder, batch: Batch) -> Encoded:
+    """Our encoders read segments, so a batch's vectors can go straight on to the parser."""
+    words = [part.words for own in batch.parts for part in own]
+    for numbers in length_batches([len(own.words) for own in words], BATCH_TOKENS):
+        yield numbers, _read(encoder, words, batch, numbers)
+
+
+def _stock_vectors(tok2vec: Model, batch: Batch, is_train: bool) -> tuple[Encoded, Callable]:
+    arrays, backprop = tok2vec(batch.docs, is_train)
+    flat = _join(tok2vec, arrays).requires_grad_(is_train)
+    encoded = (
+        (numbers, torch.nn.functional.embedding(rows, flat) * is_token[..., None])
+        for numbers, rows, is_token in _layout(batch.docs, batch.parts, flat.device)
+    )
+    return encoded, lambda: backprop(_split(cast(Tensor, flat.grad), batch.docs))
+
+
+def _read(encoder: Encoder, words: Sequence[Words], batch: Batch, numbers: list[int]) -> Tensor:
+    vectors: Tensor = encoder([words[i] for i in numbers]).float()
+    return vectors * token_mask([batch.sentences[i] for i in numbers], vectors.device)[..., None]
 
 
 def _parse_directly(encoder: Encoder, parser: Parser, batch: Batch) -> list[list[TokenOpinion]]:
-    """Our encoders read segments, so a batch's vectors can go straight on to the parser."""
+    """Each core takes batches of its own, from the encoder to the opinions."""
     words = [part.words for own in batch.parts for part in own]
     lengths = [sentence.n_tokens for sentence in batch.sentences]
 
     @torch.no_grad()
     def parse(numbers: list[int]) -> list[list[TokenOpinion]]:
         sentences = [batch.sentences[i] for i in numbers]
-        vectors = encoder([words[i] for i in numbers]).float()
-        return parser.parse(vectors * token_mask(sentences, vectors.device)[..., None], sentences)
+        return parser.parse(_read(encoder, words, batch, numbers), sentences)
 
     is_cpu = next(parser.parameters()).is_cpu
     batches = shared_batches(lengths, torch.get_num_threads() if is_cpu else 1, BATCH_TOKENS)

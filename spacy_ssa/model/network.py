@@ -10,8 +10,10 @@ from thinc.api import Model
 from torch import Tensor
 
 from spacy_ssa.model.layers import encoder_shim
+from spacy_ssa.model.presets import Preset
 from spacy_ssa.model.shim import TorchShim
 from spacy_ssa.nn.parser import Family, Labels
+from spacy_ssa.nn.transformer import TransformerEncoder
 
 Weights = Mapping[str, Tensor]
 
@@ -28,10 +30,29 @@ class Network:
         self.parser = cast(TorchShim, model.shims[0])
         self.labels = Labels()
         self.width = 0
+        self.preset: Preset | None = None
+        self._configured = self.family, getattr(self.transformer, "settings", None)
 
     @property
     def tok2vec(self) -> Model:
         return self.model.get_ref("tok2vec")
+
+    @property
+    def transformer(self) -> TransformerEncoder | None:
+        """Our transformer, if that is the whole `tok2vec`."""
+        shim = encoder_shim(self.tok2vec)
+        return shim.module if shim and isinstance(shim.module, TransformerEncoder) else None
+
+    def hold_encoder(self) -> None:
+        if shim := encoder_shim(self.tok2vec):
+            shim.hold(shim.module)
+
+    def use_preset(self, preset: Preset | None) -> None:
+        family, settings = self._configured
+        self.family = preset.parser_family(family) if preset else family
+        if self.transformer is not None and settings:
+            self.transformer.configure(preset.encoder_settings(settings) if preset else settings)
+        self.preset = preset
 
     def build(self, docs: Sequence[Doc], labels: Labels) -> None:
         is_ours = any(encoder_shim(layer) for layer in self.tok2vec.walk())
@@ -58,6 +79,7 @@ class Network:
     def state(self) -> tuple[dict[str, Any], dict[str, dict[str, Tensor]], bytes | None]:
         """RETURNS: JSON data, weights by part, and the bytes of a `tok2vec` that is not ours."""
         data: dict[str, Any] = {"width": self.width, "labels": asdict(self.labels)}
+        data["preset"] = self.preset and asdict(self.preset)
         weights = {"parser": self.parser.weights()}
         if (shim := encoder_shim(self.tok2vec)) is None:
             return data, weights, self.tok2vec.to_bytes()
@@ -67,6 +89,7 @@ class Network:
     def restore(
         self, data: Mapping[str, Any], weights: Mapping[str, Weights], tok2vec: bytes | None
     ) -> None:
+        self.use_preset(Preset(**data["preset"]) if data.get("preset") else None)
         if (shim := encoder_shim(self.tok2vec)) is None:
             self.tok2vec.from_bytes(tok2vec or b"")
         else:

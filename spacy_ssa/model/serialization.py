@@ -14,15 +14,17 @@ import safetensors.torch
 import srsly
 from safetensors import SafetensorError
 
-from spacy_ssa.core.atomic import atomic_folder
+from spacy_ssa.core.atomic import atomic_files
 from spacy_ssa.core.errors import SsaError
 from spacy_ssa.model.network import Network, Weights
 
-VERSION = 1
+VERSION = 2
+_PARTS = ("parser", "encoder")
+_FILES = ("network.json", "tok2vec", *(f"{part}.safetensors" for part in _PARTS))
 
 
 def write_folder(path: Path, settings: Mapping[str, Any], network: Network) -> None:
-    with atomic_folder(path) as draft:
+    with atomic_files(path, _FILES) as draft:
         (draft / "cfg").write_text(json.dumps({"version": VERSION, **settings}))
         if network.width:
             data, weights, tok2vec = network.state()
@@ -40,7 +42,8 @@ def read_folder(path: Path, network: Network) -> dict[str, Any]:
     with _explained(str(path)):
         settings = _checked(json.loads((path / "cfg").read_text()), str(path))
         if settings["trained"] or (path / "network.json").exists():
-            weights = {f.stem: safetensors.torch.load_file(f) for f in path.glob("*.safetensors")}
+            files = (path / f"{part}.safetensors" for part in _PARTS)
+            weights = {f.stem: safetensors.torch.load_file(f) for f in files if f.exists()}
             tok2vec = (path / "tok2vec").read_bytes() if (path / "tok2vec").exists() else None
             network.restore(json.loads((path / "network.json").read_text()), weights, tok2vec)
     return settings

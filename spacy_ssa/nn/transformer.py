@@ -16,7 +16,7 @@ from spacy_ssa.nn.batching import length_batches
 from spacy_ssa.nn.blas import fastest_linear
 from spacy_ssa.nn.encoder import Encoder
 from spacy_ssa.nn.gelu import step_gelus
-from spacy_ssa.nn.hub import empty_transformer, load_transformer
+from spacy_ssa.nn.hub import DEFAULT_ENCODER, empty_transformer, load_transformer
 from spacy_ssa.nn.packed import can_pack, run_packed
 from spacy_ssa.nn.pooling import LayerMix, LearnedPooling, MeanPooling
 from spacy_ssa.nn.wordpieces import Window, Wordpieces
@@ -32,15 +32,16 @@ CACHE_BYTES = 2**31
 class TransformerSettings:
     """See docs/configuration.md."""
 
-    name: str
-    layer: int | Literal["mix"]
-    pooling: Literal["mean", "learned"]
-    frozen: bool
-    frozen_layers: int
-    rank: int
-    rate: float
-    layer_decay: float
-    weight_decay: float
+    name: str = DEFAULT_ENCODER
+    revision: str | None = None
+    layer: int | Literal["mix"] = -1
+    pooling: Literal["mean", "learned"] = "mean"
+    frozen: bool = False
+    frozen_layers: int = 0
+    rank: int = 0
+    rate: float = 0.15
+    layer_decay: float = 1.0
+    weight_decay: float = 0.01
 
 
 class PieceEncoder(Encoder):
@@ -97,9 +98,17 @@ class TransformerEncoder(PieceEncoder):
         super().__init__(mixes=settings.layer == "mix", pooling=settings.pooling)
         self.settings = settings
 
+    def configure(self, settings: TransformerSettings) -> None:
+        """Take other settings, before `prepare` or `restore`."""
+        self.settings, self.mixes, self.pooling = (
+            settings,
+            settings.layer == "mix",
+            settings.pooling,
+        )
+
     def prepare(self, sentences: Sequence[Words]) -> None:
-        layer = self.settings.layer
-        model, self.pieces = load_transformer(self.settings.name, -1 if layer == "mix" else layer)
+        layer = -1 if self.settings.layer == "mix" else self.settings.layer
+        model, self.pieces = load_transformer(self.settings.name, layer, self.settings.revision)
         shape = json.loads(model.config.to_json_string(use_diff=False))
         shape.pop("_name_or_path", None)
         # Some models store these under names of their own.

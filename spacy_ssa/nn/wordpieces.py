@@ -1,5 +1,6 @@
 """Cutting sentences into wordpieces, and long ones into windows that a transformer can hold."""
 
+import hashlib
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -46,6 +47,12 @@ class Wordpieces:
 
     def __reduce__(self) -> tuple[type["Wordpieces"], tuple[str, int]]:
         return Wordpieces, (self.tokenizer_json, self.max_pieces)
+
+    def fingerprint(self) -> str:
+        """A hash of what the tokenizer does. Its JSON differs between versions of its library."""
+        vocabulary = sorted(self._tokenizer.get_vocab().items())
+        sample = self._tokenizer.encode("The Café's  Wi-Fi wasn't UNBELIEVABLY slow: $3.50, 好 😍!")
+        return hashlib.sha256(ascii((vocabulary, sample.ids)).encode()).hexdigest()
 
     def align(self, sentences: Sequence[Words]) -> Alignment:
         found = Alignment([], [], [], [])

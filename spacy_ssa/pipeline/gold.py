@@ -3,14 +3,26 @@
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from spacy.training import Example
 
 from spacy_ssa.core.errors import SsaError
-from spacy_ssa.core.indexed import TokenOpinion, TokenSentence, to_indices
-from spacy_ssa.core.opinion import Opinion
-from spacy_ssa.doc.segments import Segment
+from spacy_ssa.core.indexed import TokenOpinion, to_indices
+from spacy_ssa.core.opinion import ROLES, Opinion, Role
+from spacy_ssa.doc.segments import Segment, segments
 from spacy_ssa.doc.span_group import labelled_roles, read_opinions
+from spacy_ssa.model.layers import Batch
+
+
+class Share(NamedTuple):
+    """A segment's opinions, and the role of each of their phrases that lies in another segment.
+
+    Such a role counts as not labelled there, or the parser would learn that it is absent.
+    """
+
+    opinions: tuple[TokenOpinion, ...]
+    elsewhere: tuple[Role, ...]
 
 
 def gold_opinions(example: Example, key: str) -> tuple[Opinion, ...]:
@@ -30,22 +42,29 @@ def gold_opinions(example: Example, key: str) -> tuple[Opinion, ...]:
     return opinions
 
 
-def gold_sentences(example: Example, parts: Sequence[Segment], key: str) -> list[TokenSentence]:
-    """An opinion goes to the segment where its expression starts, and keeps what lies in that."""
-    assigned = by_segment(gold_opinions(example, key), parts)
+def gold_batch(example: Example, key: str) -> Batch:
+    doc = example.predicted
+    if not (parts := segments(doc)):
+        return Batch([doc], [parts], [])
+    shares = by_segment(gold_opinions(example, key), parts)
     roles = labelled_roles(example.reference, key)
-    return [
-        replace(part.sentence(example.predicted), opinions=opinions, roles=roles)
-        for part, opinions in zip(parts, assigned, strict=True)
+    sentences = [
+        replace(part.sentence(doc), opinions=share.opinions, roles=roles - set(share.elsewhere))
+        for part, share in zip(parts, shares, strict=True)
     ]
+    return Batch([doc], [parts], sentences)
 
 
-def by_segment(
-    opinions: Sequence[Opinion], parts: Sequence[Segment]
-) -> list[tuple[TokenOpinion, ...]]:
+def by_segment(opinions: Sequence[Opinion], parts: Sequence[Segment]) -> list[Share]:
+    """An opinion goes to the segment where its expression starts, and keeps what lies in that."""
     found: list[list[TokenOpinion]] = [[] for _ in parts]
+    elsewhere: list[list[Role]] = [[] for _ in parts]
     for opinion in opinions:
         place = bisect_right(parts, opinion.expression[0][0], key=lambda part: part.offsets[-1][1])
         if place < len(parts) and (own := to_indices(opinion, parts[place].offsets)).expression:
             found[place].append(own)
-    return [tuple(dict.fromkeys(own)) for own in found]
+            elsewhere[place] += (r for r in ROLES if opinion.phrase(r) and not own.phrase(r))
+    return [
+        Share(tuple(dict.fromkeys(own)), tuple(roles))
+        for own, roles in zip(found, elsewhere, strict=True)
+    ]

@@ -27,8 +27,9 @@ from spacy_ssa.model import serialization
 from spacy_ssa.model.bundles import load_bundle, read_bundle, require_language
 from spacy_ssa.model.layers import Batch, encoder_shim
 from spacy_ssa.model.network import Network
+from spacy_ssa.model.rates import Rates
 from spacy_ssa.nn.parser import Labels
-from spacy_ssa.pipeline.gold import gold_sentences
+from spacy_ssa.pipeline.gold import gold_batch
 
 # One call at a time: torch uses all cores for it, and stock tokenizers cannot be shared.
 _LOCK = threading.RLock()
@@ -54,8 +55,8 @@ class StructuredSentiment(TrainablePipe):
         self.pretrained, self.spans_key = pretrained, spans_key
         self.network = Network(model)
         self.cfg = {"spans_key": spans_key}
-        self.rate_factor = 1.0
-        """Scales the optimizer's learning rate. A schedule sets it before each update."""
+        self.rates = Rates(model.attrs.get("encoder_rate"))
+        self._upstream = _upstream(nlp, model)
         self.is_trained = False
         self._configured = self._threshold = None if threshold is None else _valid(threshold)
         self._lang = nlp.lang or "xx"
@@ -95,6 +96,7 @@ class StructuredSentiment(TrainablePipe):
             if self.pretrained and not self.network.width:
                 load_bundle(self.pretrained, self.network, self._lang)
                 self.is_trained, self._threshold = True, self.threshold
+                self.rates.is_fine_tuning = True
 
     def predict(self, docs: Iterable[Doc]) -> list[list[Opinion]]:
         """Each doc's opinions. Scores are rounded before they meet the threshold."""
@@ -137,6 +139,8 @@ class StructuredSentiment(TrainablePipe):
 
         encoder_from: The saved pipe, with the same encoder settings, whose encoder to start from.
         """
+        if nlp is not None:
+            self._upstream = _upstream(nlp, self.model)
         # Without examples, spaCy passes one of its own that has no annotation.
         examples = [example for example in get_examples() if example.reference.text != "x y z "]
         batch = self._gold(examples)
@@ -167,26 +171,29 @@ class StructuredSentiment(TrainablePipe):
     ) -> dict[str, float]:
         losses = {} if losses is None else losses
         losses.setdefault(self.name, 0.0)
+        batch = self._gold(examples)
         self._require_network()
-        batch = self._gold(list(examples))
-        if batch.sentences:
-            self.network.add_labels(self.network.family.find_labels(batch.sentences))
-            set_dropout_rate(self.model, drop)
-            loss, backprop = self.model.begin_update(batch)
-            backprop(None)
-            losses[self.name] += loss
-            self.is_trained = True
-            if sgd:
-                self.finish_update(sgd)
+        self.network.add_labels(self.network.family.find_labels(batch.sentences))
+        losses[self.name] += self.learn(batch, drop)
+        if sgd:
+            self.finish_update(sgd)
         return losses
 
+    def learn(self, batch: Batch, drop: float) -> float:
+        """Gather the gradients of gold whose labels the network has, and return its loss."""
+        if not batch.sentences:
+            return 0.0
+        set_dropout_rate(self.model, drop)
+        loss, backprop = self.model.begin_update(batch)
+        backprop(None)
+        self.is_trained = True
+        self.rates.n_updates += 1
+        self.rates.govern([self.model, *self._upstream])
+        return float(loss)
+
     def finish_update(self, sgd: Optimizer) -> None:
-        rate = sgd.learn_rate
-        sgd.learn_rate = rate * self.rate_factor
-        try:
+        with self.rates.applied(sgd):
             self.model.finish_update(sgd)
-        finally:
-            sgd.learn_rate = rate
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         serialization.write_folder(Path(path), self._settings(), self.network)
@@ -211,21 +218,14 @@ class StructuredSentiment(TrainablePipe):
         }
 
     def _adopt(self, settings: dict[str, Any]) -> "StructuredSentiment":
-        self.is_trained = settings["trained"]
+        self.is_trained = self.rates.is_fine_tuning = settings["trained"]
         # A setting that differs from the one at the time of saving is the user's override.
         if self._configured in (None, settings["configured_threshold"]):
             self._threshold = settings["threshold"]
         return self
 
-    def _gold(self, examples: Sequence[Example]) -> Batch:
-        parts = [segments(example.predicted) for example in examples]
-        sentences = [
-            sentence
-            for example, own in zip(examples, parts, strict=True)
-            if own
-            for sentence in gold_sentences(example, own, self.spans_key)
-        ]
-        return Batch([example.predicted for example in examples], parts, sentences)
+    def _gold(self, examples: Iterable[Example]) -> Batch:
+        return Batch.join(gold_batch(example, self.spans_key) for example in examples)
 
     def _require_network(self) -> None:
         self.load()
@@ -235,7 +235,7 @@ class StructuredSentiment(TrainablePipe):
     def _check_use(self, docs: Sequence[Doc]) -> None:
         if self.pretrained and docs and self._lang != "xx":
             # The pipe may have been sourced into a pipeline of another language.
-            require_language(self.pretrained, self._lang, docs[0].lang_ or "xx")
+            require_language(self.pretrained, [self._lang], docs[0].lang_ or "xx")
         if not self.is_trained:
             raise SsaError(
                 f'The pipe "{self.name}" is untrained, so its opinions would be random. Train it '
@@ -250,6 +250,13 @@ class StructuredSentiment(TrainablePipe):
                         "before, or read doc._.opinions before you save or copy a doc.",
                         stacklevel=2,
                     )
+
+
+def _upstream(nlp: Language, model: Model) -> list[Model]:
+    """The models of the pipes that this one listens to."""
+    names = {getattr(layer, "upstream_name", None) for layer in model.walk()}
+    pipes: list[Any] = [pipe for name, pipe in nlp.pipeline if names & {name, "*"}]
+    return [pipe.model for pipe in pipes if hasattr(pipe, "listeners")]
 
 
 def _valid(threshold: float) -> float:

@@ -6,8 +6,6 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-import spacy
-import srsly
 import torch
 from spacy.language import Language
 
@@ -17,11 +15,7 @@ from spacy_ssa.core.record import Record
 from spacy_ssa.doc.records import blank_doc
 from spacy_ssa.doc.span_group import read_opinions
 from spacy_ssa.model.bundles import read_bundle
-from spacy_ssa.pipeline.factories import FACTORIES
-from spacy_ssa.pipeline.pipe import StructuredSentiment
-
-BEST_BUNDLED = "perin"
-"""The bundled model that is better on dev data."""
+from spacy_ssa.pipeline.loading import BEST_BUNDLED, load_pipeline, our_pipe
 
 
 class Predictor:
@@ -32,7 +26,7 @@ class Predictor:
 
     @classmethod
     def load(cls, model: str | Path | None = None, threshold: float | None = None) -> "Predictor":
-        """`model` is "pointer" or "perin" for a bundled one, or a saved or installed pipeline."""
+        """`model` is a bundled one's name, or a saved or installed pipeline."""
         name = str(model or BEST_BUNDLED)
         predictor = cls(load_pipeline(name), name)
         if threshold is not None:
@@ -77,53 +71,5 @@ class Predictor:
         ]
 
 
-def load_pipeline(name: str) -> Language:
-    if name in FACTORIES and not (Path(name) / "config.cfg").exists():
-        nlp = spacy.blank("en")
-        nlp.add_pipe(FACTORIES[name])
-        return nlp
-    if not (Path(name) / "config.cfg").exists() and not spacy.util.is_package(name):
-        raise SsaError(
-            f'There is no model "{name}". Give the folder of a saved pipeline, the name of an '
-            f"installed one, or one of the bundled models: {', '.join(FACTORIES)}."
-        )
-    try:
-        return spacy.load(name)
-    except SsaError:
-        raise
-    except (AttributeError, ImportError, OSError, ValueError) as error:
-        raise SsaError(f'The model "{name}" could not be loaded: {str(error).strip()}') from error
-
-
-def our_pipe(nlp: Language, name: str) -> StructuredSentiment:
-    """The last of our pipes, whose opinions win."""
-    pipes = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, StructuredSentiment)]
-    if not pipes:
-        raise SsaError(
-            f'The pipeline "{name}" has no structured sentiment pipe. Give one that '
-            "`spacy-ssa train` made, or leave the model out to use the bundled one."
-        )
-    return pipes[-1]
-
-
 def set_threads(n_threads: int) -> None:
     torch.set_num_threads(n_threads)
-
-
-def require_replaceable(folder: Path) -> None:
-    """A pipeline may replace nothing, an empty folder or an older pipeline, but no other files."""
-    if not folder.exists():
-        return
-    is_pipeline = (folder / "config.cfg").is_file() and (folder / "meta.json").is_file()
-    if folder.is_file() or (not is_pipeline and any(folder.iterdir())):
-        raise SsaError(f"{folder} exists, and is not a saved pipeline. Give a new or empty folder.")
-    if is_pipeline:
-        own = {"config.cfg", "meta.json", "tokenizer", "vocab"}
-        own |= set(srsly.read_json(folder / "meta.json").get("components", ()))
-        if others := sorted(
-            f.name for f in folder.iterdir() if f.name not in own and f.name[0] != "."
-        ):
-            raise SsaError(
-                f"{folder} holds {', '.join(others[:3])} beside a pipeline, and would be replaced "
-                "as a whole. Move those files, or give another folder."
-            )

@@ -1,19 +1,17 @@
 """What a training run keeps beside its output, so that it can go on after a kill."""
 
 import shutil
-from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
 import safetensors.torch
 import srsly
 from spacy.language import Language
-from thinc.api import Model
-from torch import Tensor
+from thinc.api import Optimizer
 
 from spacy_ssa.core.atomic import atomic_folder, atomic_write, recover_folder
 from spacy_ssa.core.errors import SsaError
-from spacy_ssa.model.shim import TorchShim
+from spacy_ssa.training.moments import read_moments, restore_moments
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,19 +42,15 @@ class Checkpoint:
         with atomic_write(mark) as draft:
             draft.write_text(signature)
 
-    def save(self, nlp: Language, progress: Progress) -> None:
-        moments = {
-            f"{number}.{index}.{name}": tensor.cpu()
-            for number, shim in enumerate(_shims(nlp))
-            for index, state in shim.adam().state_dict()["state"].items()
-            for name, tensor in state.items()
-        }
+    def save(self, nlp: Language, optimizer: Optimizer, progress: Progress) -> None:
         with atomic_folder(self.last) as draft:
             nlp.to_disk(draft / "pipeline")
-            safetensors.torch.save_file(moments, draft / "optimizer.safetensors")
+            safetensors.torch.save_file(
+                read_moments(nlp, optimizer), draft / "optimizer.safetensors"
+            )
             srsly.write_json(draft / "progress.json", asdict(progress))
 
-    def resume(self, nlp: Language) -> Progress:
+    def resume(self, nlp: Language, optimizer: Optimizer) -> Progress:
         """Load the last state, if there is one."""
         if not self.last.exists():
             return Progress()
@@ -64,13 +58,7 @@ class Checkpoint:
             if name not in nlp.config["training"]["frozen_components"] and hasattr(pipe, "model"):
                 pipe.from_disk(self.last / "pipeline" / name, exclude=["vocab"])  # type: ignore[attr-defined]
         moments = safetensors.torch.load_file(self.last / "optimizer.safetensors")
-        for number, shim in enumerate(_shims(nlp)):
-            states: dict[int, dict[str, Tensor]] = {}
-            for key, tensor in moments.items():
-                owner, index, name = key.split(".")
-                if int(owner) == number:
-                    states.setdefault(int(index), {})[name] = tensor.clone()
-            shim.adam().load_state_dict({**shim.adam().state_dict(), "state": states})
+        restore_moments(nlp, optimizer, moments)
         return Progress(**srsly.read_json(self.last / "progress.json"))
 
     def best_score(self) -> float:
@@ -91,10 +79,3 @@ class Checkpoint:
         with atomic_folder(self.output) as draft:
             shutil.copytree(self.best, draft, dirs_exist_ok=True)
         shutil.rmtree(self.folder)
-
-
-def _shims(nlp: Language) -> Iterator[TorchShim]:
-    for _, pipe in nlp.pipeline:
-        if isinstance(model := getattr(pipe, "model", None), Model):
-            shims = (shim for layer in model.walk() for shim in layer.shims)
-            yield from (shim for shim in shims if isinstance(shim, TorchShim))

@@ -1,23 +1,19 @@
-"""Training examples from records, and their batches."""
+"""The corpus reader and the batcher that configs name."""
 
 import random
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+import warnings
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 from spacy.language import Language
 from spacy.training import Example
 
-from spacy_ssa.core.errors import SsaError
-from spacy_ssa.core.indexed import to_offsets
-from spacy_ssa.core.offsets import shift
-from spacy_ssa.core.record import Record
+from spacy_ssa.core.errors import SsaError, summarize
 from spacy_ssa.datasets.annotations import read_annotations
-from spacy_ssa.doc.records import blank_doc, gold_doc
-from spacy_ssa.doc.segments import segments
 from spacy_ssa.doc.span_group import DEFAULT_KEY
 from spacy_ssa.nn.batching import length_batches
-from spacy_ssa.pipeline.gold import by_segment
+from spacy_ssa.training.examples import sentence_examples, to_examples
 
 
 @dataclass(frozen=True)
@@ -34,10 +30,13 @@ class Corpus:
     def __call__(self, nlp: Language) -> Iterator[Example]:
         if self.path is None:
             raise SsaError("The corpus has no path. Give --paths.train and --paths.dev.")
-        records: Sequence[Record] = read_annotations(self.path).records
-        if self.by_sentence:
-            records = single_sentences(records, nlp)
-        return iter(to_examples(records, nlp, self.spans_key))
+        records = read_annotations(self.path).records
+        if not self.by_sentence:
+            return iter(to_examples(records, nlp, self.spans_key))
+        examples, repairs = sentence_examples(records, nlp, self.spans_key, str(self.path))
+        for line in summarize(repairs):
+            warnings.warn(line, stacklevel=2)
+        return iter(examples)
 
 
 @dataclass(frozen=True)
@@ -62,24 +61,3 @@ class ByLength:
     def _keeps(self, example: Example) -> bool:
         has_opinions = len(example.reference.spans.get(self.spans_key, ()))
         return bool(has_opinions or self.keep_empty >= 1 or random.random() < self.keep_empty)
-
-
-def to_examples(records: Iterable[Record], nlp: Language, key: str) -> list[Example]:
-    return [Example(blank_doc(record, nlp), gold_doc(record, nlp, key)) for record in records]
-
-
-def single_sentences(records: Iterable[Record], nlp: Language) -> list[Record]:
-    """Cut records as the pipe would. An opinion keeps what lies in its expression's sentence."""
-    found = []
-    for record in records:
-        parts = [] if record.whole or record.analyses else segments(blank_doc(record, nlp))
-        if len(parts) < 2:
-            found.append(record)
-            continue
-        for part, opinions in zip(parts, by_segment(record.opinions, parts), strict=True):
-            start, end = part.offsets[0][0], part.offsets[-1][1]
-            tokens = shift(part.offsets, -start)
-            own = tuple(to_offsets(opinion, tokens) for opinion in opinions)
-            text = record.text[start:end]
-            found.append(replace(record, text=text, tokens=tokens, opinions=own, whole=True))
-    return found

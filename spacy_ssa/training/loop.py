@@ -8,19 +8,23 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from spacy.language import Language
+from spacy.pipeline import TrainablePipe
 from spacy.training import Example
 from spacy.util import fix_random_seed
+from thinc.api import Optimizer
 
 from spacy_ssa import __version__
-from spacy_ssa.core.errors import Repair, SsaError
+from spacy_ssa.core.errors import SsaError
 from spacy_ssa.core.record import Record
-from spacy_ssa.doc.records import blank_doc, widenings
 from spacy_ssa.metrics.scores import Scores, evaluate
-from spacy_ssa.pipeline.predictor import Predictor, require_replaceable
+from spacy_ssa.model.layers import Batch
+from spacy_ssa.pipeline.gold import gold_batch
+from spacy_ssa.pipeline.loading import require_replaceable
+from spacy_ssa.pipeline.predictor import Predictor
 from spacy_ssa.pipeline.scorer import flat_scores
 from spacy_ssa.training.checkpoint import Checkpoint, Progress
-from spacy_ssa.training.corpus import single_sentences, to_examples
 from spacy_ssa.training.dev_threshold import choose_threshold
+from spacy_ssa.training.examples import sentence_examples
 from spacy_ssa.training.recipe import Recipe, initialize, start_pipeline
 from spacy_ssa.training.schedules import from_config
 
@@ -63,6 +67,7 @@ class Run:
         output: Path,
         *,
         restart: bool = False,
+        file: str = "",
     ) -> None:
         self._started = time.process_time()
         output = output.resolve()
@@ -75,13 +80,14 @@ class Run:
         if self.settings["max_epochs"] < 0:
             raise SsaError("The number of epochs is negative. Give 0 or more.")
         fix_random_seed(self.settings["seed"] or 0)
-        self.recipe, self.train, self.dev = recipe, train, dev
+        self.recipe, self.dev = recipe, dev
         self.predictor = Predictor(self.nlp, str(output))
         signature = repr((recipe.model, self.nlp.config.to_str(), *map(_content, (*train, *dev))))
         digest = hashlib.sha256(signature.encode(errors="replace")).hexdigest()
         self.checkpoint = Checkpoint(output, digest, restart=restart)
         pipe = self.predictor.pipe
-        self.examples = to_examples(single_sentences(train, self.nlp), self.nlp, pipe.spans_key)
+        self.examples, self.repairs = sentence_examples(train, self.nlp, pipe.spans_key, file)
+        self._gold: dict[int, Batch] = {}
         pipe.load()
         self.before = self.predictor.predict(dev) if pipe.is_trained else None
         if self.before is None and not self.settings["max_epochs"]:
@@ -89,9 +95,11 @@ class Run:
                 "With no epochs the model would stay untrained. Give --epochs 1 or more."
             )
 
-    def repairs(self, file: str) -> list[Repair]:
-        raw = (record for record in self.train if record.opinions)
-        return [r for record in raw for r in widenings(record, blank_doc(record, self.nlp), file)]
+    @property
+    def ignored_settings(self) -> list[str]:
+        """The settings of `spacy train` that the config makes use of, and that have no effect."""
+        idle = {"max_steps": 0, "patience": 0, "accumulate_gradient": 1}
+        return [f"training.{name}" for name, value in idle.items() if self.settings[name] != value]
 
     def steps(self, score_from: int = 1) -> Iterator[Step | Epoch | UnscoredEpoch]:
         """Train, and leave the epoch that is best on dev in the output.
@@ -103,9 +111,11 @@ class Run:
             initialize(self.nlp, self.recipe, self.examples)
         else:
             self._keep_if_best(0, evaluate(self.dev, self.before or ()))
-        progress = self.checkpoint.resume(self.nlp)
-        self._started -= progress.cpu_seconds
         optimizer = from_config(self.nlp, "training.optimizer")
+        progress = self.checkpoint.resume(self.nlp, optimizer)
+        self._started -= progress.cpu_seconds
+        self.predictor.pipe.rates.n_updates = progress.step
+        self.predictor.pipe.rates.is_fine_tuning = self.before is not None
         schedule = self.settings["before_update"] and from_config(
             self.nlp, "training.before_update"
         )
@@ -115,31 +125,48 @@ class Run:
             for batch in batches:
                 step += 1
                 if step <= progress.step:
+                    optimizer.step_schedules()
                     continue
                 # Seeding each step makes a resumed run equal to an unbroken one.
                 fix_random_seed(((self.settings["seed"] or 0) * 1_000_003 + step) % 2**32)
                 if schedule:
                     schedule(self.nlp, {"step": step - 1, "epoch": epoch, "n_steps": total})
-                own = self.nlp.update(
-                    batch,
-                    drop=self.settings["dropout"],
-                    sgd=optimizer,
-                    exclude=self.settings["frozen_components"],
-                    annotates=self.settings["annotating_components"],
-                )
-                optimizer.step_schedules()
-                losses.append(own[self.predictor.pipe.name])
+                losses.append(self._update(batch, optimizer))
                 if batch is batches[-1]:
                     is_scored = epoch + 1 >= min(score_from, len(epochs))
                     end = self._end_epoch if is_scored else UnscoredEpoch
                     yield end(epoch + 1, sum(losses) / len(losses))
                 if (start := time.monotonic()) >= due:
-                    self.checkpoint.save(self.nlp, Progress(step, self._cpu_seconds()))
+                    self.checkpoint.save(self.nlp, optimizer, Progress(step, self._cpu_seconds()))
                     due = start + max(
                         CHECKPOINT_SECONDS, (time.monotonic() - start) / CHECKPOINT_SHARE
                     )
                 yield Step(step, total)
         self.checkpoint.finish(epochs=len(epochs), cpu_minutes=round(self._cpu_seconds() / 60, 1))
+
+    def _update(self, batch: Sequence[Example], optimizer: Optimizer) -> float:
+        pipe, frozen = self.predictor.pipe, self.settings["frozen_components"]
+        if len(self.nlp.pipeline) == 1:
+            # No other pipe can change a doc, so its gold is read once for all epochs.
+            for example in batch:
+                if id(example) not in self._gold:
+                    self._gold[id(example)] = gold_batch(example, pipe.spans_key)
+            gold = Batch.join(self._gold[id(example)] for example in batch)
+            loss = pipe.learn(gold, self.settings["dropout"])
+        else:
+            loss = self.nlp.update(
+                batch,
+                drop=self.settings["dropout"],
+                sgd=False,  # type: ignore[arg-type]
+                exclude=frozen,
+                annotates=self.settings["annotating_components"],
+            )[pipe.name]
+        # Only now, as a pipe that others listen to gets its gradient from them.
+        for name, other in self.nlp.pipeline:
+            if name not in frozen and isinstance(other, TrainablePipe) and other.is_trainable:
+                other.finish_update(optimizer)
+        optimizer.step_schedules()
+        return loss
 
     def _batches(self, epoch: int) -> list[list[Example]]:
         random.seed(f"{self.settings['seed']} {epoch}")
@@ -170,4 +197,4 @@ class Run:
 
 
 def _content(record: Record) -> tuple[object, ...]:
-    return record.text, record.tokens, record.opinions, sorted(record.roles)
+    return record.text, record.tokens, record.starts, record.opinions, sorted(record.roles)

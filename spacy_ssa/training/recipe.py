@@ -14,7 +14,7 @@ from spacy_ssa.core.errors import SsaError
 from spacy_ssa.datasets.spacy_files import blank_pipeline
 from spacy_ssa.formats.text import require_file
 from spacy_ssa.pipeline.factories import FACTORIES
-from spacy_ssa.pipeline.predictor import BEST_BUNDLED, load_pipeline, our_pipe
+from spacy_ssa.pipeline.loading import BEST_BUNDLED, load_pipeline, our_pipe
 
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 

@@ -67,4 +67,4 @@ def _count_steps(nlp: Language) -> int:
 def _scale_rate(nlp: Language, factor: float) -> None:
     for _, pipe in nlp.pipeline:
         if isinstance(pipe, StructuredSentiment):
-            pipe.rate_factor = factor
+            pipe.rates.factor = factor

@@ -40,6 +40,14 @@ def test_zero_epochs_give_the_starting_model(train, tiny_model, examples, tmp_pa
     assert re.search(r"Before 100.0 .*\n +After +100.0 .*\n +Change +\+0.0", output)
 
 
+def test_it_says_which_settings_it_ignores(train, tiny_model):
+    start = "--model", tiny_model, "--epochs", 0
+    output = train(*start, "--set", "training.patience=5; training.max_steps=9")
+
+    assert "ignores training.max_steps and training.patience" in output
+    assert "ignores" not in train(*start)
+
+
 def test_fine_tuning_learns_new_labels(train, data, tiny_model, examples, tmp_path):
     renamed = [
         replace(e, opinions=tuple(replace(o, polarity=f"Very {o.polarity}") for o in e.opinions))

@@ -77,3 +77,12 @@ def test_a_killed_run_s_draft_does_not_leak_into_the_next(folder):
         (draft / "new").touch()
 
     assert names(folder) == ["new"]
+
+
+def test_a_replaced_folder_keeps_its_hidden_entries(tmp_path):
+    (tmp_path / "model" / ".git").mkdir(parents=True)
+    (tmp_path / "model" / "old").touch()
+    with atomic_folder(tmp_path / "model") as draft:
+        (draft / "new").touch()
+
+    assert sorted(path.name for path in tmp_path.rglob("*")) == [".git", "model", "new"]

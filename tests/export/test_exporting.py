@@ -6,8 +6,8 @@ import torch
 
 from spacy_ssa import SsaError
 from spacy_ssa.export.exporting import export_pipeline
-from spacy_ssa.pipeline.predictor import our_pipe
-from spacy_ssa.training.corpus import to_examples
+from spacy_ssa.pipeline.loading import our_pipe
+from spacy_ssa.training.examples import to_examples
 
 
 def vectors(nlp, texts):

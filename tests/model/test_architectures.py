@@ -2,9 +2,12 @@
 
 import pytest
 import spacy
+import torch
+from thinc.api import Adam, PyTorchShim
 
 from spacy_ssa import SsaError
-from spacy_ssa.training.corpus import to_examples
+from spacy_ssa.training.examples import to_examples
+from spacy_ssa.training.schedules import WarmupDecay
 
 POOLING = {"@layers": "reduce_mean.v1"}
 CNN = {
@@ -85,14 +88,35 @@ def test_it_learns_and_reloads(case, family, memorise, examples, tiny_encoder, t
     assert nlp.evaluate(to_examples(examples, nlp, "opinions"))["sf1"] > 0.8
     reloaded = spacy.load(tmp_path).pipe(texts)
     assert [doc._.opinions for doc in reloaded] == [doc._.opinions for doc in nlp.pipe(texts)]
-    assert upstream or nlp("")._.opinions == ()
+    assert nlp("")._.opinions == ()
+
+
+def stock_weights(nlp):
+    layers = (layer for _, pipe in nlp.pipeline for layer in pipe.model.walk())
+    (shim,) = (shim for layer in layers for shim in layer.shims if isinstance(shim, PyTorchShim))
+    return torch.cat([weight.detach().flatten() for weight in shim._model.parameters()])
+
+
+@pytest.mark.parametrize("case", ["stock inline", "stock listener"])
+@pytest.mark.parametrize(("share", "rate"), [(None, 1e-4), (0.05, 5e-4)])
+def test_a_stock_encoder_learns_at_its_own_rate_and_warms_up(
+    case, share, rate, memorise, examples, tiny_encoder
+):
+    upstream, tok2vec = setups(str(tiny_encoder))[case]
+    nlp = spacy.blank("en")
+    if upstream:
+        nlp.add_pipe(upstream[0], config={"model": upstream[1]})
+    memorise("perin", nlp=nlp, tok2vec=tok2vec, steps=2, encoder_rate=share)
+    before = stock_weights(nlp)
+    WarmupDecay(0.25)(nlp, {"step": 0, "n_steps": 4})
+    nlp.update(to_examples(examples, nlp, "opinions"), sgd=False)
+    for _, pipe in nlp.pipeline:
+        pipe.finish_update(Adam(0.01, L2=0.0))
+
+    # Adam's first step moves a weight by the rate, which the warm-up halves.
+    assert float((stock_weights(nlp) - before).abs().max()) == pytest.approx(rate / 2, rel=0.02)
 
 
 def test_missing_lemmas_are_an_error(memorise):
     with pytest.raises(SsaError, match="embeds lemmas"):
         memorise("pointer", tok2vec=setups("")["lemmas"][1])
-
-
-def test_a_folder_without_an_encoder_is_an_error(memorise, tmp_path):
-    with pytest.raises(SsaError, match="could not be loaded"):
-        memorise("perin", tok2vec={"name": str(tmp_path)})

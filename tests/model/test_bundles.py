@@ -1,14 +1,16 @@
 """The models in the package. These tests fetch their encoder."""
 
+import re
+import shutil
 import unicodedata
 
 import pytest
 import spacy
 
 from spacy_ssa import SsaError
-from spacy_ssa.model.bundles import FOLDER, write_bundle
+from spacy_ssa.model.bundles import FOLDER, bundled_names, read_bundle, write_bundle
 from spacy_ssa.pipeline.factories import FACTORIES
-from spacy_ssa.pipeline.predictor import load_pipeline
+from spacy_ssa.pipeline.loading import load_pipeline
 
 FACTS = ["The parcel left the depot on Monday", "It contains two cables and a manual"] * 215
 
@@ -105,14 +107,75 @@ def test_another_encoder_is_refused(tiny_encoder):
         nlp("Great pool.")
 
 
-def test_a_bundle_gives_what_the_trained_model_gave(memorise, tiny_encoder, examples, tmp_path):
-    trained = memorise("perin", tok2vec={"name": str(tiny_encoder), "rank": 4}, steps=50)
-    write_bundle(trained.pipeline[0][1].network, tmp_path / "bundle", lang="en", threshold=0.5)
-    nlp = spacy.blank("en")
-    config = {
-        "pretrained": str(tmp_path / "bundle"),
-        "model": {"tok2vec": {"name": str(tiny_encoder)}},
-    }
-    nlp.add_pipe(FACTORIES["perin"], config=config)
+@pytest.fixture(scope="module")
+def packed(memorise, tiny_encoder, tmp_path_factory):
+    """A model whose settings are not the defaults, and its bundle."""
+    encoder = {"name": str(tiny_encoder), "rank": 4, "layer": 1, "pooling": "learned"}
+    trained = memorise("perin", tok2vec=encoder, parser={"lstm": 32}, steps=60)
+    folder = tmp_path_factory.mktemp("bundle")
+    write_bundle(trained.pipeline[0][1].network, folder, languages=["en", "nb"], threshold=0.5)
+    return trained, folder
 
-    assert summary(nlp(examples[0].text)) == summary(trained(examples[0].text)) != []
+
+def from_bundle(folder, lang="en", **model):
+    nlp = spacy.blank(lang)
+    nlp.add_pipe("structured_sentiment", config={"pretrained": str(folder), "model": model})
+    return nlp
+
+
+def test_a_bundle_brings_its_family_settings_and_languages(packed, examples):
+    trained, folder = packed
+    text = examples[0].text
+
+    for nlp in (from_bundle(folder), from_bundle(folder, "nb"), load_pipeline(str(folder))):
+        assert summary(nlp(text)) == summary(trained(text)) != []
+
+
+def test_a_pipeline_from_a_bundle_reloads_without_it(packed, examples, tmp_path):
+    nlp = from_bundle(shutil.copytree(packed[1], tmp_path / "bundle"))
+    nlp.to_disk(tmp_path / "saved")
+    shutil.rmtree(tmp_path / "bundle")
+    text = examples[0].text
+
+    assert spacy.load(tmp_path / "saved")(text)._.opinions == nlp(text)._.opinions != ()
+
+
+def test_the_users_settings_win_over_the_bundles():
+    nlp = from_bundle("en_pointer", parser={"beam_size": 2})
+
+    assert summary(nlp("Great pool."))
+    assert nlp.pipeline[0][1].network.parser.module.search.size == 2
+
+
+def test_settings_of_the_other_family_are_refused(packed):
+    with pytest.raises(SsaError, match="parser is perin.*beam_size"):
+        from_bundle(packed[1], parser={"beam_size": 2})("Great pool.")
+
+
+def test_a_changed_tokenizer_is_refused(packed, tiny_encoder, tmp_path):
+    file = shutil.copytree(tiny_encoder, tmp_path / "encoder") / "tokenizer.json"
+    file.write_text(file.read_text().replace('"awful"', '"awfully"'))
+    with pytest.raises(SsaError, match="has another tokenizer"):
+        from_bundle(packed[1], tok2vec={"name": str(file.parent)})("Great pool.")
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("bundle.json", '{"version": 3, "new": 1}', "has format 3.*Upgrade spacy_ssa"),
+        ("bundle.json", '{"version": 2, "lang', "bundle.json is damaged"),
+        ("weights.safetensors", "", "weights.safetensors is damaged"),
+    ],
+)
+def test_a_newer_or_damaged_bundle_is_refused(packed, tmp_path, name, content, message):
+    (shutil.copytree(packed[1], tmp_path / "bundle") / name).write_text(content)
+    with pytest.raises(SsaError, match=message):
+        from_bundle(tmp_path / "bundle")("Great pool.")
+
+
+@pytest.mark.parametrize("name", bundled_names())
+def test_each_pins_its_encoder(name):
+    bundle = read_bundle(name)
+
+    assert re.fullmatch("[0-9a-f]{40}", bundle.model.encoder["revision"])
+    assert bundle.tokenizer_hash

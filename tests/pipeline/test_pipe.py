@@ -12,12 +12,13 @@ import spacy
 import srsly
 import torch
 from spacy.training import Example
+from thinc.api import Adam
 
 from spacy_ssa import SsaError
 from spacy_ssa.core.offsets import shift
 from spacy_ssa.doc.span_group import read_opinions
 from spacy_ssa.pipeline.factories import FACTORIES
-from spacy_ssa.training.corpus import to_examples
+from spacy_ssa.training.examples import to_examples
 
 BLANK = ["", " ", "\n", "\u200b"]
 ZIP = "The zip is awful."
@@ -197,6 +198,30 @@ def test_a_damaged_or_newer_pipe_is_named(tiny_model, tmp_path):
     (pipe / "parser.safetensors").write_bytes(b"cut")
     with pytest.raises(SsaError, match="is damaged"):
         spacy.load(pipe.parent)
-    srsly.write_json(pipe / "cfg", {"version": 2})
+    srsly.write_json(pipe / "cfg", {"version": 3})
     with pytest.raises(SsaError, match="Upgrade"):
         spacy.load(pipe.parent)
+
+
+def test_saving_leaves_a_folders_other_files(nlp, tmp_path):
+    for name in ("notes.txt", "mine.safetensors", "tok2vec"):
+        (tmp_path / name).write_text("mine")
+    pipe = nlp.pipeline[0][1]
+    pipe.to_disk(tmp_path)
+    pipe.from_disk(tmp_path)
+
+    assert {file.name for file in tmp_path.iterdir() if file.stat().st_size == 4} == {
+        "notes.txt",
+        "mine.safetensors",
+    }
+
+
+def test_trained_weights_warm_up_to_a_safe_rate_without_a_schedule(nlp, examples):
+    def weights():
+        return torch.cat([w.flatten() for w in pipe.network.parser.weights().values()])
+
+    pipe = nlp.pipeline[0][1]
+    before = weights()
+    nlp.update(to_examples(examples, nlp, "opinions"), sgd=Adam(0.001, L2=0.0))
+
+    assert float((weights() - before).abs().max()) == pytest.approx(5e-4 / 20, rel=0.1)

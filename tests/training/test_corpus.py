@@ -2,7 +2,8 @@ import random
 
 import spacy
 
-from spacy_ssa.training.corpus import ByLength, to_examples
+from spacy_ssa.training.corpus import ByLength
+from spacy_ssa.training.examples import to_examples
 
 
 def test_each_epoch_has_all_opinions_and_another_share_of_the_empty_examples(examples):

@@ -1,6 +1,9 @@
+from pathlib import Path
+
 import pytest
 import spacy
 import srsly
+import torch
 
 from spacy_ssa import SsaError
 from spacy_ssa.pipeline.factories import FACTORIES
@@ -39,6 +42,23 @@ def test_a_killed_run_goes_on_to_the_same_weights(start, tmp_path):
     assert sorted(path.name for path in tmp_path.iterdir()) == ["killed", "unbroken"]
 
 
+def test_a_listening_run_goes_on_to_the_same_weights(start, tiny_encoder, examples, tmp_path):
+    def run(output):
+        settings = {"training.max_epochs": 2, "training.batcher.tokens": 20}
+        settings["vars.encoder"] = str(tiny_encoder)
+        config = Path(__file__).parents[2] / "configs" / "transformer.cfg"
+        return Run(Recipe(config=config, settings=settings), examples, examples, output)
+
+    def weights(finished):
+        list(finished.steps())
+        model = finished.nlp.get_pipe("transformer").model.transformer
+        return torch.cat([weight.flatten() for weight in model.parameters()])
+
+    kill(run(tmp_path / "killed"))
+
+    assert torch.equal(weights(run(tmp_path / "killed")), weights(run(tmp_path / "unbroken")))
+
+
 def test_another_run_does_not_take_over_a_checkpoint(start, tmp_path):
     kill(start(tmp_path / "model"))
     with pytest.raises(SsaError, match="other data or settings"):
@@ -68,7 +88,7 @@ def test_schedules_scale_the_rate(schedule, factors):
     pipe, found = nlp.add_pipe("structured_sentiment"), []
     for step in range(4):
         schedule(nlp, {"step": step, "epoch": step, "n_steps": 4})
-        found.append(pipe.rate_factor)
+        found.append(pipe.rates.factor)
 
     assert found == pytest.approx(factors, abs=1e-3)
 

@@ -1,0 +1,19 @@
+"""Make a bundle of a trained pipeline."""
+
+from pathlib import Path
+
+import typer
+
+from spacy_ssa.model.bundles import write_bundle
+from spacy_ssa.pipeline.predictor import Predictor
+
+
+def pack(model: Path, folder: Path) -> None:
+    """Write the adapters and the parser of MODEL into FOLDER."""
+    predictor = Predictor.load(model)
+    network = predictor.pipe.network
+    write_bundle(network, folder, languages=[predictor.lang], threshold=predictor.threshold)
+
+
+if __name__ == "__main__":
+    typer.run(pack)
