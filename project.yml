@@ -15,12 +15,15 @@ vars:
   corpora: "starter"
   configs: "perin pointer"
   seeds: "0"
+  # For `bundle`: the GPU to use, or -1 for the CPU, and the processes in which the teacher labels.
+  gpu: -1
+  jobs: 2
 
 directories: ["data", "corpus", "training", "packages"]
 
 workflows:
   all: [fetch, convert, train, evaluate]
-  bundle: [mix-english, train-english, pack-english]
+  bundle: [mix-english, train-accurate, distil, train-perin, train-pointer, pack-english]
 
 commands:
   - name: fetch
@@ -77,26 +80,63 @@ commands:
   - name: mix-english
     help: "Fetch the bundled models' corpora, and make training sets that look like raw text"
     script:
-      - "python -m spacy_ssa fetch dmaste --output data"
-      - "python -m spacy_ssa fetch opener_en --output data"
-      - "python -m spacy_ssa fetch starter --output data"
-      - "python -m scripts.english mix data assets/hard-cases.json corpus/english"
+      - "python -m spacy_ssa fetch dmaste"
+      - "python -m spacy_ssa fetch starter+opener_en+aste_14res+aste_14lap"
+      - "python -m spacy_ssa fetch roast+mams+newsmtsc+sentfin+cebab+goemotions+dmaste_unlabelled"
+      - "python -m scripts.mix data assets/written corpus/english"
+    deps: ["assets/written", "assets/starter"]
+    outputs: ["corpus/english/train", "corpus/english/unlabelled.json", "corpus/english/dev.json"]
+
+  - name: train-accurate
+    help: "Train the teacher, on whole opinions and partial labels"
+    script:
+      - >-
+        python -m spacy_ssa train corpus/english/train --dev corpus/english/dev.json
+        --config configs/bundled_accurate.cfg --output training/english/accurate
+        --score-from 99 --gpu-id ${vars.gpu} --set '${vars.set}'
+    deps: ["corpus/english/train", "configs/bundled_accurate.cfg"]
+    outputs: ["training/english/accurate"]
+
+  - name: distil
+    help: "Let the teacher label the texts that have no whole opinions"
+    script:
+      - >-
+        python -m scripts.distil training/english/accurate corpus/english corpus/english/distilled
+        0.4 --jobs ${vars.jobs} --gpu-id ${vars.gpu}
+    deps: ["training/english/accurate", "corpus/english/unlabelled.json"]
+    outputs: ["corpus/english/distilled"]
+
+  - name: train-perin
+    help: "Train the default PERIN model on that"
+    script:
+      - >-
+        python -m spacy_ssa train corpus/english/distilled --dev corpus/english/dev.json
+        --config configs/bundled_perin.cfg --output training/english/perin
+        --score-from 99 --gpu-id ${vars.gpu} --set '${vars.set}'
+    deps: ["corpus/english/distilled", "configs/bundled_perin.cfg"]
+    outputs: ["training/english/perin"]
+
+  - name: train-pointer
+    help: "Train the default pointer model on that"
+    script:
+      - >-
+        python -m spacy_ssa train corpus/english/distilled --dev corpus/english/dev.json
+        --config configs/bundled_pointer.cfg --output training/english/pointer
+        --score-from 99 --gpu-id ${vars.gpu} --set '${vars.set}'
+    deps: ["corpus/english/distilled", "configs/bundled_pointer.cfg"]
+    outputs: ["training/english/pointer"]
 
   - name: train-english
-    help: "Train the PERIN model, polish it, and train the pointer parser on its encoder"
+    help: "Take the four steps above"
     script:
-      - >-
-        python -m spacy_ssa train corpus/english/train.spacy --dev corpus/english/dev.spacy
-        --config configs/bundled_perin.cfg --output training/english/base
-      - >-
-        python -m spacy_ssa train corpus/english/polish.spacy --dev corpus/english/dev.spacy
-        --model training/english/base --epochs 1 --output training/english/perin
-      - >-
-        python -m spacy_ssa train corpus/english/polish.spacy --dev corpus/english/dev.spacy
-        --config configs/bundled_pointer.cfg --output training/english/pointer
+      - "python -m spacy project run train-accurate"
+      - "python -m spacy project run distil"
+      - "python -m spacy project run train-perin"
+      - "python -m spacy project run train-pointer"
 
   - name: pack-english
-    help: "Put their adapters and parsers into the package"
+    help: "Put their adapters and parsers into the package, with the model card's thresholds"
     script:
-      - "python -m scripts.english pack training/english/perin en_perin"
-      - "python -m scripts.english pack training/english/pointer en_pointer"
+      - "python -m scripts.pack training/english/accurate spacy_ssa/pretrained/accurate --threshold 0.4"
+      - "python -m scripts.pack training/english/perin spacy_ssa/pretrained/en_perin --threshold 0.4"
+      - "python -m scripts.pack training/english/pointer spacy_ssa/pretrained/en_pointer --threshold 0.4"

@@ -66,6 +66,7 @@ setup(
         "rich>=13",
         "safetensors>=0.4",
         "scipy>=1.11",
+        "sentencex>=1.0",
         "simplemma>=2.0",
         "spacy>=3.8.21,<4",
         "srsly>=2.4",

@@ -12,6 +12,8 @@ _ADDED = re.compile(
       (?<=&)\ amp\ ;
     | \ (?=[,.!?;:)%](?:\s|$)|\.\.|n't\b|'(?:s|t|m|d|re|ve|ll)\b|[-/]\w|·)
     | (?<=[($·])[ ]
+    | (?<=\w)\ (?=['’]\ (?:s|t|m|d|re|ve|ll)\b) | (?<=\w\ ['’])\ (?=(?:s|t|m|d|re|ve|ll)\b)
+    | (?<=\d\ \.)\ (?=\d)
     """,
     re.VERBOSE | re.IGNORECASE,
 )

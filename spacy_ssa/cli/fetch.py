@@ -37,7 +37,10 @@ def fetch(
     print_repairs(fetch_corpus(name, output, accept=accept, published=published))
     for corpus in parts_of(name):
         typer.echo(f"{corpus.name}: by {corpus.credit}. Terms: {corpus.terms}.")
-    typer.echo(f"The train, dev and test splits are in {output / name}.")
+    if all(corpus.has_splits for corpus in parts_of(name)):
+        typer.echo(f"The train, dev and test splits are in {output / name}.")
+    else:
+        typer.echo(f"The files are in {output}, as published, in a folder for each corpus.")
     if published:
         typer.echo(f"The published runs are in {output / 'published'}.")
 

@@ -1,5 +1,6 @@
 """`spacy-ssa train`."""
 
+import gc
 import json
 from collections.abc import Sequence
 from pathlib import Path
@@ -61,6 +62,7 @@ def train(
     restart: Annotated[
         bool, typer.Option("--restart", help="Discard the checkpoint of an unfinished run.")
     ] = False,
+    gpu_id: Annotated[int, typer.Option(help="The GPU to train on, or -1 for the CPU.")] = -1,
     format: flags.From = None,
     labels: flags.Labels = None,
     offsets: flags.Offsets = None,
@@ -70,6 +72,8 @@ def train(
     """Train a model on your own annotations. After a kill, the same command goes on."""
     from spacy_ssa.datasets.splits import sources_in
 
+    # A large corpus is millions of lasting objects, which the collector would walk again and again.
+    gc.set_threshold(50_000, 20, 100)
     overrides = _overrides(settings or (), epochs, seed)
     options = flags.read_options(labels, offsets, tokenized, ignore_holders)
     given = {source.split or "train": source for source in sources_in(data)}
@@ -83,10 +87,12 @@ def train(
     flags.print_repairs(repair for own in readings for repair in own.repairs)
 
     from spacy_ssa.datasets.spacy_files import language_of
+    from spacy_ssa.pipeline.predictor import use_gpu
     from spacy_ssa.training.holdout import split_by_document
     from spacy_ssa.training.loop import Run
     from spacy_ssa.training.recipe import Recipe
 
+    use_gpu(gpu_id)
     known = language_of(sources[0].path) if sources[0].path.suffix == ".spacy" else sources[0].lang
     lang = lang or (None if known == "xx" else known)
     recipe = Recipe(

@@ -30,6 +30,8 @@ class Record:
     whole: True when the record is known to be one sentence, which must not be split.
     starts: The tokens that start its sentences, where the corpus marks several.
     roles: The roles that were labelled. "Holders were not labelled" is not "no holder".
+        Without "expression", its opinions are partial labels: the polarity of a target, or with
+        no target, of the whole text.
     """
 
     id: str
@@ -40,6 +42,10 @@ class Record:
     whole: bool = False
     starts: tuple[int, ...] = ()
     roles: frozenset[Role] = ALL_ROLES
+
+    @property
+    def is_partial(self) -> bool:
+        return "expression" not in self.roles
 
 
 @dataclass(frozen=True, slots=True)

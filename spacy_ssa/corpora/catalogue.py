@@ -9,18 +9,33 @@ STARTER = "starter"
 
 @dataclass(frozen=True, slots=True)
 class Corpus:
-    """`licence` is the address of terms that the user must accept before fetching."""
+    """`licence` is the address of terms that the user must accept before fetching.
+
+    has_splits: It has whole opinions, as train, dev and test. Other files come as published.
+    """
 
     name: str
     lang: str
     credit: str
     terms: str = "none stated"
     licence: str | None = None
+    has_splits: bool = True
 
 
 _MULTIBOOKED = ("Barnes et al. 2018", "CC BY-NC 3.0")
 _DMASTE = tuple(f"dmaste_{domain}" for domain in ("beauty", "electronics", "fashion", "home"))
-_GROUPS = {"dmaste": _DMASTE}
+_ROAST = tuple(f"roast_{domain}" for domain in ("courses", "food", "hotels", "phones"))
+_GROUPS = {"dmaste": _DMASTE, "roast": _ROAST}
+_AS_PUBLISHED = (
+    *((name, "en", "Chebolu et al. 2024", "Apache-2.0") for name in ("roast", *_ROAST)),
+    ("mams", "en", "Jiang et al. 2019", "Apache-2.0"),
+    ("newsmtsc", "en", "Hamborg and Donnay 2021", "MIT"),
+    ("sentfin", "en", "Sinha et al. 2022", "MIT"),
+    ("cebab", "en", "Abraham et al. 2022", "CC BY 4.0"),
+    ("goemotions", "en", "Demszky et al. 2020", "CC BY 4.0"),
+    ("dmaste_unlabelled", "en", "Xu et al. 2023", "MIT"),
+    ("real", "xx", "Potts et al. 2021, Barbieri et al. 2022 and Cai et al. 2023", "each set's own"),
+)
 
 CORPORA = {
     corpus.name: corpus
@@ -50,12 +65,13 @@ CORPORA = {
         Corpus("aste_14res", "en", "Xu et al. 2020"),
         Corpus("aste_14lap", "en", "Xu et al. 2020"),
         *(Corpus(name, "en", "Xu et al. 2023", "MIT") for name in ("dmaste", *_DMASTE)),
+        *(Corpus(*facts, has_splits=False) for facts in _AS_PUBLISHED),
     )
 }
 
 
 def parts_of(name: str) -> tuple[Corpus, ...]:
-    """The distinct corpora that a name stands for. `+` joins names, and `dmaste` is its domains."""
+    """The distinct corpora that a name stands for. `+` joins names, and a group is its domains."""
     names = _names(name)
     if unknown := [part for part in names if part not in CORPORA]:
         raise SsaError(

@@ -44,7 +44,7 @@ def fetch_corpus(
         for pin in missing[part]:
             obtain(pin, folder)
     repairs = _gather_starter(folder) if CORPORA[STARTER] in parts else []
-    if name != parts[0].name:
+    if name != parts[0].name and all(part.has_splits for part in parts):
         for split in SPLITS:
             repairs += _join_annotations(parts, split, folder, name)
             _join_syntax(parts, split, folder, name)

@@ -41,9 +41,9 @@ def write(records: Sequence[Record], path: Path, *, lang: str = "xx") -> tuple[R
     docs, repairs = DocBin(store_user_data=True), []
     for record in records:
         doc = gold_doc(record, nlp)
-        doc.user_data[_RECORD] = {"id": record.id, "raw": record.tokens is None, "lang": lang}
-        docs.add(doc)
         repairs += widenings(record, doc, str(path))
+        doc.user_data = {_RECORD: {"id": record.id, "raw": record.tokens is None, "lang": lang}}
+        docs.add(doc)
     with atomic_write(path) as draft:
         docs.to_disk(draft)
     return tuple(repairs)

@@ -38,11 +38,14 @@ class Phrase:
 
 @dataclass(frozen=True, slots=True)
 class DocOpinion:
-    """Who (`holder`) feels how (`expression`, `polarity`) about what (`target`)."""
+    """Who (`holder`) feels how (`expression`, `polarity`) about what (`target`).
+
+    Only a partial label in gold has no expression.
+    """
 
     holder: Phrase | None
     target: Phrase | None
-    expression: Phrase
+    expression: Phrase | None
     polarity: str
     intensity: str | None
     score: float | None
@@ -75,11 +78,16 @@ def _of_span(key: str, span: Span) -> tuple[DocOpinion, ...] | None:
         return None
     opinions = _read_once(doc.spans[key], key, len(doc.spans[key]), len(doc))
     first, stop = (
-        bisect_left(opinions, edge, key=lambda opinion: opinion.expression[0][0])
+        bisect_left(opinions, edge, key=lambda opinion: _extent(opinion)[0])
         for edge in (span.start_char, span.end_char)
     )
-    inside = (o for o in opinions[first:stop] if o.expression[-1][1] <= span.end_char)
+    inside = (o for o in opinions[first:stop] if _extent(o)[1] <= span.end_char)
     return tuple(_on_doc(doc, opinion) for opinion in inside)
+
+
+def _extent(opinion: Opinion) -> tuple[int, int]:
+    phrase = opinion.expression or opinion.target or ((0, 0),)
+    return phrase[0][0], phrase[-1][1]
 
 
 @lru_cache(maxsize=1)
@@ -97,8 +105,7 @@ def _assign(key: str, doc: Doc, values: Iterable[DocOpinion | Mapping[str, Any]]
     text = doc.text
     dicts = (value.to_dict() if isinstance(value, DocOpinion) else value for value in values)
     opinions = [Opinion.from_dict(data, text) for data in dicts]
-    for opinion in opinions:
-        snapped = snap(doc, opinion)
+    for opinion, snapped in zip(opinions, snap(doc, opinions), strict=True):
         for role in ROLES:
             if snapped.phrase(role) != tuple(sorted(opinion.phrase(role))):
                 warnings.warn(
@@ -112,12 +119,14 @@ def _assign(key: str, doc: Doc, values: Iterable[DocOpinion | Mapping[str, Any]]
 def _on_doc(doc: Doc, opinion: Opinion) -> DocOpinion:
     def phrase(role: str, offsets: Offsets) -> Phrase:
         spans = phrase_spans(doc, offsets, role)
-        return Phrase(" ".join(span.text for span in spans), offsets, spans)
+        pairs = zip(spans, offsets, strict=True)
+        words = (span.text[a - span.start_char : b - span.start_char] for span, (a, b) in pairs)
+        return Phrase(" ".join(words), offsets, spans)
 
     return DocOpinion(
         holder=phrase("holder", opinion.holder) if opinion.holder else None,
         target=phrase("target", opinion.target) if opinion.target else None,
-        expression=phrase("expression", opinion.expression),
+        expression=phrase("expression", opinion.expression) if opinion.expression else None,
         polarity=opinion.polarity,
         intensity=opinion.intensity,
         score=opinion.score,

@@ -1,5 +1,6 @@
 """Between records of annotated text and Docs."""
 
+import re
 from itertools import pairwise, starmap
 from typing import Any
 
@@ -18,11 +19,17 @@ from spacy_ssa.doc.span_group import (
     snap,
     write_opinions,
 )
+from spacy_ssa.doc.words import OWN_TOKENS
+
+_LONG_RUN = re.compile(r"\S{60,}")
+_MARKS = re.compile(r"(?<!:)[\W_]{2}|['’][sS]")
 
 
 def blank_doc(record: Record, nlp: Language) -> Doc:
     """The record without its opinions, on its own tokens if it has any."""
-    doc = nlp.make_doc(record.text) if record.tokens is None else _own_tokens(record, nlp)
+    doc = _tokenize(record.text, nlp) if record.tokens is None else _own_tokens(record, nlp)
+    if record.tokens is not None:
+        doc.user_data[OWN_TOKENS] = True
     if (record.whole or record.starts) and not doc.has_annotation("DEP"):
         tokens = record.tokens or ()
         starts = {tokens[number][0] for number in record.starts if tokens}
@@ -40,8 +47,8 @@ def gold_doc(record: Record, nlp: Language, key: str = DEFAULT_KEY) -> Doc:
 def widenings(record: Record, doc: Doc, file: str) -> list[Repair]:
     """The record's spans that do not start and end where the doc's tokens do."""
     quotes = (
-        [quote(record.text, version.phrase(role)) for version in (opinion, snap(doc, opinion))]
-        for opinion in record.opinions
+        [quote(record.text, version.phrase(role)) for version in pair]
+        for pair in zip(record.opinions, snap(doc, record.opinions), strict=True)
         for role in ROLES
     )
     return [
@@ -73,6 +80,20 @@ def to_record(doc: Doc, id: str, key: str = DEFAULT_KEY) -> Record:
         starts=starts if len(starts) > 1 else (),
         roles=labelled_roles(doc, key),
     )
+
+
+def _tokenize(text: str, nlp: Language) -> Doc:
+    """spaCy peels marks off a word one by one, in quadratic time, so a long run is cut up first."""
+    cuts = [0]
+    for run in _LONG_RUN.finditer(text):
+        for mark in _MARKS.finditer(text, *run.span()):
+            if mark.start() - max(cuts[-1], run.start()) >= 30:
+                cuts.append(mark.start())
+    if len(cuts) == 1:
+        return nlp.make_doc(text)
+    docs = [nlp.make_doc(text[start:end]) for start, end in pairwise([*cuts, len(text)])]
+    tokens = [token for doc in docs for token in doc]
+    return Doc(nlp.vocab, [t.text for t in tokens], [bool(t.whitespace_) for t in tokens])
 
 
 def _own_tokens(record: Record, nlp: Language) -> Doc:

@@ -1,45 +1,50 @@
 """Cutting a Doc into the stretches that are parsed one at a time: sentences, as a rule."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import NamedTuple
 
+import sentencex
 from spacy.tokens import Doc
 
-from spacy_ssa.core.indexed import TokenSentence, Words
-from spacy_ssa.core.offsets import Offsets
+from spacy_ssa.core.indexed import Indices, TokenOpinion, TokenSentence, Words, to_offsets
+from spacy_ssa.core.offsets import Offsets, runs
+from spacy_ssa.core.opinion import ROLES, Opinion
+from spacy_ssa.doc.words import Word, doc_words
 
-LONGEST_WORD = 100
-"""Longer tokens are links, hashes or debris. Like whitespace, they are passed over."""
 LONGEST_SENTENCE = 200
 """A longer stretch is text without punctuation, and is cut into pieces of up to `PIECE` tokens."""
 PIECE = 60
 
-_INVISIBLE = re.compile(r"[\s\x00-\x1f\xad\u200b-\u200f\u202a-\u202e\u2060\ufe0f\ufeff]+")
 _ENDING = re.compile(r"[.!?…。！？؟।]+")
+_MORE_ABBREVIATIONS = {"approx", "appt", "esp", "excl", "incl", "misc", "oz", "lb", "ea", "avg"}
 _CLOSING = re.compile(r"[\"'”’»)\]}]+")
-
-
-class _Word(NamedTuple):
-    number: int
-    start: int
-    text: str
-    line_breaks: int
-
-    @property
-    def end(self) -> int:
-        return self.start + len(self.text)
 
 
 @dataclass(frozen=True, slots=True)
 class Segment:
-    """`numbers` are the tokens' indices in the doc, and `offsets` their characters."""
+    """For each word, `numbers` has its token's index in the doc, and `offsets` its characters."""
 
     numbers: tuple[int, ...]
     offsets: Offsets
     words: Words
+    after_markup: frozenset[int]
+
+    def locate(self, opinion: TokenOpinion) -> Opinion:
+        """The opinion in characters. A phrase has a gap where markup lies inside it."""
+        located = to_offsets(opinion, self.offsets)
+        if not self.after_markup:
+            return located
+        holder, target, expression = (self._fragments(opinion.phrase(role)) for role in ROLES)
+        return replace(located, holder=holder, target=target, expression=expression)
+
+    def _fragments(self, indices: Indices) -> Offsets:
+        return tuple(
+            (self.offsets[first][0], self.offsets[stop - 1][1])
+            for a, b in runs(indices)
+            for first, stop in pairwise(sorted({a, b, *self.after_markup & set(range(a, b))}))
+        )
 
     def sentence(self, doc: Doc) -> TokenSentence:
         """The segment as a parser sees it, with the doc's syntax if it has any."""
@@ -53,10 +58,16 @@ class Segment:
 
 def segments(doc: Doc) -> list[Segment]:
     """Follows the doc's sentence boundaries, or else finds its own. The doc is not changed."""
-    words = _words(doc)
+    words = doc_words(doc)
     if not words:
         return []
-    starts = _given_starts(doc, words) if doc.has_annotation("SENT_START") else _own_starts(words)
+    starts: Iterable[int] = _own_starts(words, doc.lang_ or "en")
+    if doc.has_annotation("SENT_START"):
+        # Whoever set those took markup for words, and could not break inside a token.
+        hidden = (
+            [p for p in starts if words[p].is_edited] if any(w.is_edited for w in words) else []
+        )
+        starts = sorted({*_given_starts(doc, words), *hidden})
     has_lemmas, has_tags = doc.has_annotation("LEMMA"), doc.has_annotation("POS")
     found = []
     for first, stop in pairwise([0, *starts, len(words)]):
@@ -64,39 +75,33 @@ def segments(doc: Doc) -> list[Segment]:
             numbers = tuple(word.number for word in piece)
             encoded = Words(
                 tuple(word.text for word in piece),
-                (*(word.end < after.start for word, after in pairwise(piece)), False),
+                (*(bool(word.gap) for word in piece[1:]), False),
                 tuple(doc[number].lemma_ for number in numbers) if has_lemmas else None,
                 tuple(doc[number].pos_ for number in numbers) if has_tags else None,
             )
-            found.append(Segment(numbers, tuple((w.start, w.end) for w in piece), encoded))
+            after_markup = frozenset(
+                place
+                for place, (before, word) in enumerate(pairwise(piece), 1)
+                if word.is_edited and before.end < word.start
+            )
+            offsets = tuple((word.start, word.end) for word in piece)
+            found.append(Segment(numbers, offsets, encoded, after_markup))
     return found
 
 
-def _words(doc: Doc) -> list[_Word]:
-    words, line_breaks = [], 0
-    for token in doc:
-        text = token.text
-        if _INVISIBLE.fullmatch(text):
-            line_breaks += text.count("\n") or text.count("\r")
-        elif len(text) <= LONGEST_WORD:
-            words.append(_Word(token.i, token.idx, text, line_breaks))
-            line_breaks = 0
-    return words
-
-
-def _given_starts(doc: Doc, words: Sequence[_Word]) -> Iterator[int]:
+def _given_starts(doc: Doc, words: Sequence[Word]) -> Iterator[int]:
     sentence_numbers = (doc.to_array("SENT_START") == 1).cumsum().tolist()
     for place, (before, word) in enumerate(pairwise(words), 1):
         if sentence_numbers[before.number] != sentence_numbers[word.number]:
             yield place
 
 
-def _own_starts(words: Sequence[_Word]) -> Iterator[int]:
+def _own_starts(words: Sequence[Word], lang: str) -> Iterator[int]:
     ending = None
     for place, (before, word) in enumerate(pairwise(words), 1):
-        if _ENDING.fullmatch(before.text):
+        if _ENDING.fullmatch(before.text) and not _abbreviates(words, place - 1, lang):
             ending = before.text
-        closes = before.end == word.start and _CLOSING.fullmatch(word.text)
+        closes = not word.gap and _CLOSING.fullmatch(word.text)
         if not word.line_breaks and (closes or _ENDING.fullmatch(word.text)):
             continue
         goes_on = word.text[0].islower()
@@ -107,7 +112,20 @@ def _own_starts(words: Sequence[_Word]) -> Iterator[int]:
         ending = None
 
 
-def _pieces(words: Sequence[_Word]) -> Iterator[Sequence[_Word]]:
+def _abbreviates(words: Sequence[Word], place: int, lang: str) -> bool:
+    """Whether the word at this place is the full stop of an abbreviation within a sentence."""
+    if not place or words[place].text != "." or words[place].gap:
+        return False
+    short, after = words[place - 1].text, words[place + 1].text
+    if not (short.isalpha() and after.isalnum()):
+        return False
+    if short.lower() in _MORE_ABBREVIATIONS:
+        return not after[0].isupper()
+    # Only the two words: given more, the library would keep a whole quotation together.
+    return len(sentencex.segment(lang, f"{short}. {after}")) == 1
+
+
+def _pieces(words: Sequence[Word]) -> Iterator[Sequence[Word]]:
     def fitness(place: int) -> tuple[bool, bool, int]:
         return words[place - 1].text in ",;:", words[place].text.istitle(), place
 

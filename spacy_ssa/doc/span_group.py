@@ -8,19 +8,33 @@ import struct
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cache
+from typing import NamedTuple
 
 import srsly
 from spacy.tokens import Doc, Span, SpanGroup
 
 from spacy_ssa.core.errors import SsaError
-from spacy_ssa.core.offsets import Fragment, Offsets
+from spacy_ssa.core.offsets import Fragment, Offsets, covered_tokens
 from spacy_ssa.core.opinion import ALL_ROLES, ROLES, Opinion, Role, in_text_order
+from spacy_ssa.doc.words import doc_words
 
-VERSION = 1
+VERSION = 2
+"""An opinion that version 1 can hold is still written in that."""
 DEFAULT_KEY = "opinions"
 
+_WHOLE_TEXT = "text"
 # How spaCy serializes a span: id, kb_id, label, start, end, start_char, end_char.
 _SPAN = struct.Struct(">QQQllll")
+
+
+class _Head(NamedTuple):
+    """`margins` are the characters that each span has before and after its fragment."""
+
+    opinion: Opinion
+    checksum: int
+    roles: frozenset[Role]
+    margins: Iterator[Sequence[int]]
 
 
 def write_opinions(
@@ -30,16 +44,19 @@ def write_opinions(
     *,
     roles: frozenset[Role] = ALL_ROLES,
 ) -> None:
-    """Replace the doc's opinions. Each phrase grows to whole tokens."""
+    """Replace the doc's opinions. Each phrase grows to whole words."""
     spans = []
-    for opinion in in_text_order(snap(doc, opinion) for opinion in opinions):
-        if not opinion.expression:
+    labelled = "".join(role[0] for role in ROLES if role in roles)
+    for opinion in in_text_order(snap(doc, opinions)):
+        if not opinion.expression and "expression" in roles:
             raise SsaError("An opinion's expression is only whitespace. Select its words.")
-        own = [
-            span for role in ROLES[::-1] for span in phrase_spans(doc, opinion.phrase(role), role)
-        ]
-        labelled = "".join(role[0] for role in ROLES if role in roles)
-        head = VERSION, opinion.polarity, opinion.intensity, opinion.score, labelled, _checksum(own)
+        own = _spans_of(doc, opinion)
+        head = [1, opinion.polarity, opinion.intensity, opinion.score, labelled, _checksum(own)]
+        fragments = (fragment for role in ROLES[::-1] for fragment in opinion.phrase(role))
+        pairs = zip(fragments, own, strict=False)
+        margins = [(start - span.start_char, span.end_char - end) for (start, end), span in pairs]
+        if any(map(any, margins)) or not opinion.expression:
+            head = [VERSION, *head[1:], margins]
         own[0].kb_id_ = json.dumps(head, separators=(",", ":"))
         spans += own
     doc.spans[key] = SpanGroup(doc, name=key, attrs={"tokens": _token_hash(doc)}, spans=spans)
@@ -49,57 +66,76 @@ def read_opinions(doc: Doc, key: str = DEFAULT_KEY) -> tuple[Opinion, ...] | Non
     """The doc's opinions, or None if it is not annotated. Mends the group after retokenizing."""
     if key not in doc.spans:
         return None
-    found: list[tuple[Opinion, int]] = []
+    opinions: list[Opinion] = []
+    heads: list[_Head] = []
     is_stale = False
     for kb_id, label, start, end, start_char, end_char in _stored_spans(doc, key):
         role = doc.vocab.strings[label]
         if kb_id:
-            found.append(_read_head(doc.vocab.strings[kb_id], key)[:2])
-        if not found or role not in ROLES:
+            heads.append(_read_head(doc.vocab.strings[kb_id], key))
+            opinions.append(heads[-1].opinion)
+        if not heads or role not in (*ROLES, _WHOLE_TEXT):
             raise _foreign(key)
-        opinion, checksum = found[-1]
-        grown = (*opinion.phrase(role), (start_char, end_char))
-        found[-1] = replace(opinion, **{role: grown}), checksum  # type: ignore[arg-type]
+        if role in ROLES:
+            left, right = next(heads[-1].margins, (0, 0))
+            grown = (*opinions[-1].phrase(role), (start_char + left, end_char - right))
+            opinions[-1] = replace(opinions[-1], **{role: grown})  # type: ignore[arg-type]
         is_stale |= end > len(doc) or _characters(doc[start:end]) != (start_char, end_char)
-    opinions = tuple(opinion for opinion, _ in found)
     if is_stale:
         write_opinions(doc, opinions, key, roles=labelled_roles(doc, key))
         return read_opinions(doc, key)
-    for opinion, checksum in found:
-        spans = [span for role in ROLES[::-1] for span in phrase_spans(doc, opinion.phrase(role))]
-        if _checksum(spans) != checksum:
+    for opinion, head in zip(opinions, heads, strict=True):
+        if _checksum(_spans_of(doc, opinion)) != head.checksum:
             raise SsaError(
                 f'The opinions in doc.spans["{key}"] no longer point at their words: the group was '
                 "edited, or the doc was retokenized and then copied. Read doc._.opinions once "
                 "after retokenizing, which mends them, or run the pipe again."
             )
-    return opinions
+    return tuple(opinions)
 
 
 def labelled_roles(doc: Doc, key: str = DEFAULT_KEY) -> frozenset[Role]:
     """The roles that the doc's gold labels. With no opinions, that is all of them."""
     first = next(_stored_spans(doc, key), None)
-    return _read_head(doc.vocab.strings[first[0]], key)[2] if first else ALL_ROLES
+    return _read_head(doc.vocab.strings[first[0]], key).roles if first else ALL_ROLES
 
 
-def snap(doc: Doc, opinion: Opinion) -> Opinion:
-    """The opinion on whole tokens, with sorted fragments that do not overlap."""
+def snap(doc: Doc, opinions: Iterable[Opinion]) -> list[Opinion]:
+    """The opinions on whole words, with sorted fragments that do not overlap.
+
+    A word is a token, unless markup or a missing space has made one token of several.
+    """
+
+    @cache
+    def words() -> Offsets:
+        return tuple((word.start, word.end) for word in doc_words(doc))
+
+    def grow(fragment: Fragment) -> Iterator[Fragment]:
+        for tokens in map(_characters, phrase_spans(doc, (fragment,))):
+            own = () if tokens == fragment else covered_tokens(words(), (fragment,))
+            yield (words()[own[0]][0], words()[own[-1]][1]) if own else tokens
 
     def snap_phrase(offsets: Offsets) -> Offsets:
         joined: list[Fragment] = []
-        for start, end in sorted(map(_characters, phrase_spans(doc, offsets))):
+        for start, end in sorted(grown for fragment in offsets for grown in grow(fragment)):
             if joined and start < joined[-1][1]:
                 start, earlier_end = joined.pop()
                 end = max(end, earlier_end)
             joined.append((start, end))
         return tuple(joined)
 
-    return opinion.map_phrases(snap_phrase)
+    return [opinion.map_phrases(snap_phrase) for opinion in opinions]
 
 
 def phrase_spans(doc: Doc, offsets: Offsets, label: str = "") -> tuple[Span, ...]:
     spans = (doc.char_span(start, end, label, alignment_mode="expand") for start, end in offsets)
     return tuple(span for span in spans if span is not None and len(span))
+
+
+def _spans_of(doc: Doc, opinion: Opinion) -> list[Span]:
+    """A partial label with no phrase at all is on the whole text."""
+    spans = [span for role in ROLES[::-1] for span in phrase_spans(doc, opinion.phrase(role), role)]
+    return spans or [Span(doc, 0, len(doc), _WHOLE_TEXT)]
 
 
 def _stored_spans(doc: Doc, key: str) -> Iterator[tuple[int, ...]]:
@@ -125,11 +161,11 @@ def _checksum(spans: Sequence[Span]) -> int:
     return zlib.crc32("".join(span.text for span in spans).encode(errors="replace")) & 0xFF
 
 
-def _read_head(kb_id: str, key: str) -> tuple[Opinion, int, frozenset[Role]]:
+def _read_head(kb_id: str, key: str) -> _Head:
     try:
         version, *fields = json.loads(kb_id)
         if version <= VERSION:
-            polarity, intensity, score, labelled, checksum = fields
+            polarity, intensity, score, labelled, checksum, margins = fields + [[]] * (version < 2)
     except (TypeError, ValueError):
         raise _foreign(key) from None
     if version > VERSION:
@@ -138,7 +174,8 @@ def _read_head(kb_id: str, key: str) -> tuple[Opinion, int, frozenset[Role]]:
             f"to {VERSION}. Upgrade spacy_ssa."
         )
     opinion = Opinion(expression=(), polarity=polarity, intensity=intensity, score=score)
-    return opinion, checksum, frozenset(role for role in ROLES if role[0] in labelled)
+    roles = frozenset(role for role in ROLES if role[0] in labelled)
+    return _Head(opinion, checksum, roles, iter(margins))
 
 
 def _foreign(key: str) -> SsaError:

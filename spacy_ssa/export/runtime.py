@@ -1,7 +1,7 @@
 """The encoder of an exported pipeline, which runs on ONNX Runtime."""
 
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from importlib import import_module
 from itertools import chain, groupby
 from typing import Any, Literal
@@ -33,7 +33,7 @@ class OnnxEncoder(PieceEncoder):
     graph: Tensor
     _session: Any = None
 
-    def prepare(self, sentences: Sequence[Words]) -> None:
+    def prepare(self, sentences: Iterable[Words]) -> None:
         raise SsaError("An ONNX encoder cannot be built from a config. Use `spacy-ssa export`.")
 
     def describe(self) -> dict[str, Any]:

@@ -134,7 +134,7 @@ def _repair_opinion(opinion: Opinion, record: Record, log: Log) -> Opinion | Non
             _repair_phrase(opinion.phrase(role), role, record, log) for role in ROLES
         )
         opinion = replace(opinion, holder=holder, target=target, expression=expression)
-    if not opinion.expression:
+    if not opinion.expression and not record.is_partial:
         target_words = quote(record.text, opinion.target)
         log.note("dropped an opinion with no expression", target_words and f'on "{target_words}"')
         return None

@@ -1,5 +1,6 @@
 """The tokens that scores count, and how a phrase selects them."""
 
+import re
 from bisect import bisect_left
 from operator import itemgetter
 
@@ -19,7 +20,12 @@ def scoring_tokens(gold: Record) -> Offsets:
 
 
 def official_tokens(gold: Record) -> Offsets:
-    return space_tokens(gold.text) if gold.tokens is None else gold.tokens
+    """SemEval's scorer also counts an empty token between two spaces."""
+    spaced = space_tokens(gold.text)
+    if gold.tokens not in (None, spaced):
+        return gold.tokens or ()
+    empty = ((match.end(), match.end()) for match in re.finditer(" (?= )", gold.text))
+    return tuple(sorted((*spaced, *empty)))
 
 
 def official_indices(tokens: Offsets, offsets: Offsets) -> Indices:

@@ -7,14 +7,15 @@ from typing import Any, cast
 
 import torch
 from spacy.tokens import Doc
-from thinc.api import Model, torch2xp, xp2torch
+from thinc.api import Model, get_torch_default_device, torch2xp, xp2torch
 from thinc.types import Floats2d
 from torch import Tensor
 
 from spacy_ssa.core.indexed import TokenOpinion, TokenSentence, Words
 from spacy_ssa.doc.segments import Segment, segments
+from spacy_ssa.model.objective import batch_loss
 from spacy_ssa.model.shim import EncoderShim, TorchShim
-from spacy_ssa.nn.batching import length_batches, shared_batches
+from spacy_ssa.nn.batching import GPU_BATCH, length_batches, shared_batches
 from spacy_ssa.nn.cores import map_on_cores
 from spacy_ssa.nn.encoder import Encoder
 from spacy_ssa.nn.parser import Family, Parser, token_mask
@@ -55,7 +56,9 @@ def encoder_shim(layer: Model) -> EncoderShim | None:
     return next((shim for shim in layer.shims if isinstance(shim, EncoderShim)), None)
 
 
-def opinion_parser(tok2vec: Tok2Vec, parser: Family, encoder_rate: float | None = None) -> Model:
+def opinion_parser(
+    tok2vec: Tok2Vec, parser: Family, encoder_rate: float | None = None, partial_weight: float = 2.0
+) -> Model:
     """From a `Batch` to each sentence's candidate opinions or, in training, to the loss.
 
     The loss is computed inside, because teacher forcing and matching need the gold on the way.
@@ -66,14 +69,14 @@ def opinion_parser(tok2vec: Tok2Vec, parser: Family, encoder_rate: float | None 
         layers=[tok2vec],
         refs={"tok2vec": tok2vec},
         shims=[TorchShim(None)],
-        attrs={"family": parser, "encoder_rate": encoder_rate},
+        attrs={"family": parser, "encoder_rate": encoder_rate, "partial_weight": partial_weight},
     )
 
 
 def _prepare(model: Model, X: list[Doc] | None = None, Y: Any = None) -> None:
     shim = cast(EncoderShim, model.shims[0])
     if not shim.is_ready:
-        shim.module.prepare([part.words for doc in X or () for part in segments(doc)])
+        shim.module.prepare(part.words for doc in X or () for part in segments(doc))
         shim.hold(shim.module)
     model.set_dim("nO", shim.module.width)
 
@@ -108,22 +111,21 @@ def _parse_or_learn(model: Model, batch: Batch, is_train: bool) -> tuple[Any, Ca
         encoded, backprop_tok2vec = _own_vectors(ours.module, batch), lambda: None
     else:
         encoded, backprop_tok2vec = _stock_vectors(tok2vec, batch, is_train)
-    found: dict[int, list[TokenOpinion]] = {}
-    losses = []
-    with torch.set_grad_enabled(is_train):
-        for numbers, vectors in encoded:
-            sentences = [batch.sentences[i] for i in numbers]
-            if is_train:
-                losses.append(parser.loss(vectors, sentences))
-            else:
+    if not is_train:
+        found: dict[int, list[TokenOpinion]] = {}
+        with torch.no_grad():
+            for numbers, vectors in encoded:
+                sentences = [batch.sentences[i] for i in numbers]
                 found.update(zip(numbers, parser.parse(vectors, sentences), strict=True))
-        if not is_train:
-            return [found[i] for i in range(len(found))], lambda _: None
-        loss = torch.stack(losses).sum() / sum(sentence.n_tokens for sentence in batch.sentences)
+        return [found[i] for i in range(len(found))], lambda _: None
+    texts = [number for number, parts in enumerate(batch.parts) for _ in parts]
+    with torch.enable_grad():
+        loss = batch_loss(parser, encoded, batch.sentences, texts, model.attrs["partial_weight"])
 
     def backprop(_: None) -> None:
-        loss.backward()
-        backprop_tok2vec()
+        if loss.requires_grad:
+            loss.backward()
+            backprop_tok2vec()
 
     return loss.item(), backprop
 
@@ -131,7 +133,7 @@ def _parse_or_learn(model: Model, batch: Batch, is_train: bool) -> tuple[Any, Ca
 def _own_vectors(encoder: Encoder, batch: Batch) -> Encoded:
     """Our encoders read segments, so a batch's vectors can go straight on to the parser."""
     words = [part.words for own in batch.parts for part in own]
-    for numbers in length_batches([len(own.words) for own in words], BATCH_TOKENS):
+    for numbers in length_batches([len(own.words) for own in words], _budget()):
         yield numbers, _read(encoder, words, batch, numbers)
 
 
@@ -161,7 +163,7 @@ def _parse_directly(encoder: Encoder, parser: Parser, batch: Batch) -> list[list
         return parser.parse(_read(encoder, words, batch, numbers), sentences)
 
     is_cpu = next(parser.parameters()).is_cpu
-    batches = shared_batches(lengths, torch.get_num_threads() if is_cpu else 1, BATCH_TOKENS)
+    batches = shared_batches(lengths, torch.get_num_threads() if is_cpu else 1, _budget())
     results = map_on_cores(parse, batches) if is_cpu else map(parse, batches)
     found = dict(zip(chain(*batches), chain(*results), strict=True))
     return [found[i] for i in range(len(found))]
@@ -177,11 +179,15 @@ def _layout(
     """
     firsts = zip(accumulate(map(len, docs), initial=0), parts, strict=False)
     rows = [[first + number for number in part.numbers] for first, own in firsts for part in own]
-    for batch in length_batches([len(own) for own in rows], BATCH_TOKENS):
+    for batch in length_batches([len(own) for own in rows], _budget()):
         n_tokens = len(rows[batch[-1]])
         padded = [rows[i] + [-1] * (n_tokens - len(rows[i])) for i in batch]
         tensor = torch.tensor(padded, device=device)
         yield batch, tensor.clamp(min=0), tensor >= 0
+
+
+def _budget() -> int:
+    return BATCH_TOKENS if get_torch_default_device().type == "cpu" else GPU_BATCH
 
 
 def _join(model: Model, arrays: Sequence[Floats2d]) -> Tensor:

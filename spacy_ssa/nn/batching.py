@@ -6,6 +6,8 @@ FEWEST_TOKENS = 96
 """Each batch reads all the weights once, so a smaller one is not worth a core of its own."""
 AMPLE_TOKENS = 512
 """From this size on, that reading hardly counts."""
+GPU_BATCH = 2**15
+"""A GPU has no cache to fall out of, and idles between small batches."""
 
 
 def length_batches(lengths: Sequence[float], budget: int) -> list[list[int]]:

@@ -1,7 +1,7 @@
 """Encoders that read each word's characters."""
 
 from abc import abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import torch
@@ -26,7 +26,7 @@ class _CharacterEncoder(Encoder):
     def width(self) -> int:
         return self._width
 
-    def prepare(self, sentences: Sequence[Words]) -> None:
+    def prepare(self, sentences: Iterable[Words]) -> None:
         seen = {character for sentence in sentences for character in "".join(sentence.words)}
         self.restore({"characters": sorted(seen)})
 

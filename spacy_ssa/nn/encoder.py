@@ -1,7 +1,7 @@
 """What the pipeline asks of an encoder of ours."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from torch import Tensor, nn
@@ -21,7 +21,7 @@ class Encoder(nn.Module, ABC):
     def width(self) -> int: ...
 
     @abstractmethod
-    def prepare(self, sentences: Sequence[Words]) -> None:
+    def prepare(self, sentences: Iterable[Words]) -> None:
         """Make the layers, with vocabularies from the training sentences."""
 
     @abstractmethod

@@ -1,7 +1,7 @@
 """Embeddings of words, lemmas and tags, and encoders made of other encoders."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -52,7 +52,7 @@ class WordEmbedding(Encoder):
     def width(self) -> int:
         return self._width
 
-    def prepare(self, sentences: Sequence[Words]) -> None:
+    def prepare(self, sentences: Iterable[Words]) -> None:
         counts = Counter(value for sentence in sentences for value in self._values(sentence))
         pretrained: dict[str, np.ndarray] = {}
         if self.vectors:
@@ -117,7 +117,8 @@ class _Combination(Encoder):
         for index, part in enumerate(parts):
             self.add_module(str(index), part)
 
-    def prepare(self, sentences: Sequence[Words]) -> None:
+    def prepare(self, sentences: Iterable[Words]) -> None:
+        sentences = list(sentences)
         for part in self.parts:
             part.prepare(sentences)
 

@@ -36,6 +36,8 @@ class Labels:
 class Parser(nn.Module, ABC):
     """`vectors` is (batch, n_tokens, width), zero on padding. No sentence is empty."""
 
+    labels: Labels
+
     @abstractmethod
     def loss(self, vectors: Tensor, gold: Sequence[TokenSentence]) -> Tensor:
         """The loss, summed over the sentences."""
@@ -45,6 +47,16 @@ class Parser(nn.Module, ABC):
         self, vectors: Tensor, sentences: Sequence[TokenSentence]
     ) -> list[list[TokenOpinion]]:
         """Each sentence's candidate opinions, scored and unrepeated, before any threshold."""
+
+    @abstractmethod
+    def evidence(
+        self, vectors: Tensor, sentences: Sequence[TokenSentence]
+    ) -> tuple[Tensor, Tensor]:
+        """Probabilities that partial labels can learn through, for each place of an opinion.
+
+        RETURNS: That an opinion of each polarity is there, (batch, n_places, n_polarities) and zero
+            on padding, and that each token is in its target, (batch, n_places, n_tokens).
+        """
 
 
 class Family(ABC):

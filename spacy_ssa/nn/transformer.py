@@ -12,7 +12,7 @@ from torch import Tensor, nn
 
 from spacy_ssa.core.indexed import Words
 from spacy_ssa.nn.adapters import Adapters, merge_adapters
-from spacy_ssa.nn.batching import length_batches
+from spacy_ssa.nn.batching import GPU_BATCH, length_batches
 from spacy_ssa.nn.blas import fastest_linear
 from spacy_ssa.nn.encoder import Encoder
 from spacy_ssa.nn.gelu import step_gelus
@@ -106,7 +106,7 @@ class TransformerEncoder(PieceEncoder):
             settings.pooling,
         )
 
-    def prepare(self, sentences: Sequence[Words]) -> None:
+    def prepare(self, sentences: Iterable[Words]) -> None:
         layer = -1 if self.settings.layer == "mix" else self.settings.layer
         model, self.pieces = load_transformer(self.settings.name, layer, self.settings.revision)
         shape = json.loads(model.config.to_json_string(use_diff=False))
@@ -164,11 +164,13 @@ class TransformerEncoder(PieceEncoder):
 
     def _compute(self, windows: Sequence[Window]) -> list[Tensor]:
         run = self._run_packed if can_pack(self.model) else self._run_padded
-        halves = self.model.training and self.model.device.type == "cpu" and _has_bfloat16()
+        device = self.model.device.type
+        halves = self.model.training and _has_bfloat16(device)
+        budget = BATCH_PIECES if device == "cpu" else 4 * GPU_BATCH
         found: dict[int, Tensor] = {}
-        for batch in length_batches([len(window) for window in windows], BATCH_PIECES):
+        for batch in length_batches([len(window) for window in windows], budget):
             own = [windows[i] for i in batch]
-            with torch.autocast("cpu", torch.bfloat16, enabled=halves):
+            with torch.autocast(device, torch.bfloat16, enabled=halves):
                 states = run(own)
             found.update(zip(batch, states.split([len(window) for window in own]), strict=True))
         return [found[i] for i in range(len(windows))]
@@ -205,7 +207,9 @@ def _depths(names: Iterable[str]) -> dict[str, int]:
     return {name: int(match[0]) for name in names if (match := re.search(r"\d+", name))}
 
 
-def _has_bfloat16() -> bool:
-    """Training is over twice as fast in bfloat16 where the CPU has it, and far slower where not."""
+def _has_bfloat16(device: str) -> bool:
+    """Training is over twice as fast in bfloat16 on a device that has it, and else far slower."""
+    if device != "cpu":
+        return device == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
     capabilities = torch.cpu.get_capabilities()
     return bool(capabilities.get("avx512_bf16") or capabilities.get("amx_bf16"))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from spacy.tokens import Doc
 from spacy.training import Example
 
 from spacy_ssa.core.errors import SsaError
@@ -47,7 +48,12 @@ def gold_batch(example: Example, key: str) -> Batch:
     if not (parts := segments(doc)):
         return Batch([doc], [parts], [])
     shares = by_segment(gold_opinions(example, key), parts)
-    roles = labelled_roles(example.reference, key)
+    return to_batch(doc, parts, shares, labelled_roles(example.reference, key))
+
+
+def to_batch(
+    doc: Doc, parts: list[Segment], shares: Sequence[Share], roles: frozenset[Role]
+) -> Batch:
     sentences = [
         replace(part.sentence(doc), opinions=share.opinions, roles=roles - set(share.elsewhere))
         for part, share in zip(parts, shares, strict=True)
@@ -56,12 +62,20 @@ def gold_batch(example: Example, key: str) -> Batch:
 
 
 def by_segment(opinions: Sequence[Opinion], parts: Sequence[Segment]) -> list[Share]:
-    """An opinion goes to the segment where its expression starts, and keeps what lies in that."""
+    """An opinion goes to the segment where its expression starts, and keeps what lies in that.
+
+    A partial label goes to its target's segment, or without a target, to every one.
+    """
     found: list[list[TokenOpinion]] = [[] for _ in parts]
     elsewhere: list[list[Role]] = [[] for _ in parts]
     for opinion in opinions:
-        place = bisect_right(parts, opinion.expression[0][0], key=lambda part: part.offsets[-1][1])
-        if place < len(parts) and (own := to_indices(opinion, parts[place].offsets)).expression:
+        anchor: Role = "expression" if opinion.expression else "target"
+        if not (phrase := opinion.phrase(anchor)):
+            for labels in found:
+                labels.append(TokenOpinion(expression=(), polarity=opinion.polarity))
+            continue
+        place = bisect_right(parts, phrase[0][0], key=lambda part: part.offsets[-1][1])
+        if place < len(parts) and (own := to_indices(opinion, parts[place].offsets)).phrase(anchor):
             found[place].append(own)
             elsewhere[place] += (r for r in ROLES if opinion.phrase(r) and not own.phrase(r))
     return [

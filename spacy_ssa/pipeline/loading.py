@@ -26,7 +26,8 @@ def load_pipeline(name: str) -> Language:
                 f"installed one, or one of the bundled models: {', '.join(_short_names())}."
             )
     try:
-        return spacy.load(name)
+        # Given a string, spaCy would prefer any installed package of that name.
+        return spacy.load(Path(name) if (Path(name) / "config.cfg").exists() else name)
     except SsaError:
         raise
     except (AttributeError, ImportError, OSError, ValueError) as error:

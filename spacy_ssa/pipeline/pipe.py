@@ -18,7 +18,6 @@ from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer, set_dropout_rate
 
 from spacy_ssa.core.errors import SsaError
-from spacy_ssa.core.indexed import to_offsets
 from spacy_ssa.core.opinion import Opinion
 from spacy_ssa.doc.extensions import register
 from spacy_ssa.doc.segments import segments
@@ -57,6 +56,8 @@ class StructuredSentiment(TrainablePipe):
         self.cfg = {"spans_key": spans_key}
         self.rates = Rates(model.attrs.get("encoder_rate"))
         self._upstream = _upstream(nlp, model)
+        self.known_gold: dict[int, Batch] = {}
+        """By an example's id. Only for a trainer that keeps its examples unchanged."""
         self.is_trained = False
         self._configured = self._threshold = None if threshold is None else _valid(threshold)
         self._lang = nlp.lang or "xx"
@@ -116,7 +117,7 @@ class StructuredSentiment(TrainablePipe):
         threshold = self.threshold
         return [
             [
-                replace(to_offsets(opinion, part.offsets), score=score)
+                replace(part.locate(opinion), score=score)
                 for part in own
                 for opinion in next(found, ())
                 if (score := round(opinion.score, 2)) >= threshold
@@ -141,9 +142,8 @@ class StructuredSentiment(TrainablePipe):
         """
         if nlp is not None:
             self._upstream = _upstream(nlp, self.model)
-        # Without examples, spaCy passes one of its own that has no annotation.
-        examples = [example for example in get_examples() if example.reference.text != "x y z "]
-        batch = self._gold(examples)
+        examples = [example for example in get_examples() if not _is_placeholder(example)]
+        batch = self.gold(examples)
         labels = self.network.family.find_labels(batch.sentences)
         self.load()
         if self.network.width:
@@ -171,7 +171,7 @@ class StructuredSentiment(TrainablePipe):
     ) -> dict[str, float]:
         losses = {} if losses is None else losses
         losses.setdefault(self.name, 0.0)
-        batch = self._gold(examples)
+        batch = self.gold(examples)
         self._require_network()
         self.network.add_labels(self.network.family.find_labels(batch.sentences))
         losses[self.name] += self.learn(batch, drop)
@@ -224,8 +224,9 @@ class StructuredSentiment(TrainablePipe):
             self._threshold = settings["threshold"]
         return self
 
-    def _gold(self, examples: Iterable[Example]) -> Batch:
-        return Batch.join(gold_batch(example, self.spans_key) for example in examples)
+    def gold(self, examples: Iterable[Example]) -> Batch:
+        known, key = self.known_gold, self.spans_key
+        return Batch.join(known.get(id(eg)) or gold_batch(eg, key) for eg in examples)
 
     def _require_network(self) -> None:
         self.load()
@@ -250,6 +251,11 @@ class StructuredSentiment(TrainablePipe):
                         "before, or read doc._.opinions before you save or copy a doc.",
                         stacklevel=2,
                     )
+
+
+def _is_placeholder(example: Example) -> bool:
+    """Without examples, spaCy passes one of its own that has no annotation."""
+    return len(example) == 3 and example.reference.text == "x y z "
 
 
 def _upstream(nlp: Language, model: Model) -> list[Model]:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
+import spacy
 import torch
 from spacy.language import Language
 
@@ -73,3 +74,15 @@ class Predictor:
 
 def set_threads(n_threads: int) -> None:
     torch.set_num_threads(n_threads)
+
+
+def use_gpu(gpu_id: int) -> None:
+    """For the pipelines that are made after this. -1 is the CPU."""
+    if gpu_id >= 0:
+        try:
+            spacy.require_gpu(gpu_id)
+        except (RuntimeError, ValueError) as error:
+            raise SsaError(
+                f"GPU {gpu_id} cannot be used ({error}). That needs CuPy and torch for CUDA. "
+                "Leave --gpu-id out to use the CPU."
+            ) from None

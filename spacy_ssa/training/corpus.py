@@ -33,7 +33,7 @@ class Corpus:
         records = read_annotations(self.path).records
         if not self.by_sentence:
             return iter(to_examples(records, nlp, self.spans_key))
-        examples, repairs = sentence_examples(records, nlp, self.spans_key, str(self.path))
+        examples, _, repairs = sentence_examples(records, nlp, self.spans_key, str(self.path))
         for line in summarize(repairs):
             warnings.warn(line, stacklevel=2)
         return iter(examples)

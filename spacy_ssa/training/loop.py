@@ -17,8 +17,6 @@ from spacy_ssa import __version__
 from spacy_ssa.core.errors import SsaError
 from spacy_ssa.core.record import Record
 from spacy_ssa.metrics.scores import Scores, evaluate
-from spacy_ssa.model.layers import Batch
-from spacy_ssa.pipeline.gold import gold_batch
 from spacy_ssa.pipeline.loading import require_replaceable
 from spacy_ssa.pipeline.predictor import Predictor
 from spacy_ssa.pipeline.scorer import flat_scores
@@ -86,9 +84,16 @@ class Run:
         digest = hashlib.sha256(signature.encode(errors="replace")).hexdigest()
         self.checkpoint = Checkpoint(output, digest, restart=restart)
         pipe = self.predictor.pipe
-        self.examples, self.repairs = sentence_examples(train, self.nlp, pipe.spans_key, file)
-        self._gold: dict[int, Batch] = {}
+        self.examples, gold, self.repairs = sentence_examples(train, self.nlp, pipe.spans_key, file)
+        if len(self.nlp.pipeline) == 1:
+            # No other pipe can change a doc, so its gold is read once for all epochs.
+            pipe.known_gold = dict(zip(map(id, self.examples), gold, strict=True))
         pipe.load()
+        if not pipe.is_trained and all(r.is_partial for r in train if r.opinions):
+            raise SsaError(
+                "No label of the training data has an expression, so a new model could not learn "
+                "what one is. Start from a trained model, or add texts with whole opinions."
+            )
         self.before = self.predictor.predict(dev) if pipe.is_trained else None
         if self.before is None and not self.settings["max_epochs"]:
             raise SsaError(
@@ -146,13 +151,8 @@ class Run:
 
     def _update(self, batch: Sequence[Example], optimizer: Optimizer) -> float:
         pipe, frozen = self.predictor.pipe, self.settings["frozen_components"]
-        if len(self.nlp.pipeline) == 1:
-            # No other pipe can change a doc, so its gold is read once for all epochs.
-            for example in batch:
-                if id(example) not in self._gold:
-                    self._gold[id(example)] = gold_batch(example, pipe.spans_key)
-            gold = Batch.join(self._gold[id(example)] for example in batch)
-            loss = pipe.learn(gold, self.settings["dropout"])
+        if pipe.known_gold:
+            loss = pipe.learn(pipe.gold(batch), self.settings["dropout"])
         else:
             loss = self.nlp.update(
                 batch,

@@ -132,7 +132,8 @@ def test_names_are_checked_and_give_a_language(output):
 
 def test_every_public_corpus_has_three_pinned_splits():
     public = {part.name for name in CORPORA for part in parts_of(name)} - {"starter"}
-    assert {len(pins(f"{name}/*")) for name in public} == {3}
+    assert {len(pins(f"{name}/*")) for name in public if CORPORA[name].has_splits} == {3}
+    assert all(pins(f"{name}/*") for name in public)
 
 
 def test_the_starter_corpus_needs_no_download(output):

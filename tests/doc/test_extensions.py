@@ -147,7 +147,7 @@ def test_a_bad_assignment_changes_nothing(value, message):
 
 
 @pytest.mark.parametrize(
-    ("kb_id", "message"), [("", "not opinions"), ("Q42", "not opinions"), ("[2]", "Upgrade")]
+    ("kb_id", "message"), [("", "not opinions"), ("Q42", "not opinions"), ("[3]", "Upgrade")]
 )
 def test_other_spans_and_newer_formats_are_refused(kb_id, message):
     doc = NLP(TEXT)

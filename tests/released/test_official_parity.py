@@ -6,15 +6,7 @@ from pathlib import Path
 import pytest
 
 LINES = Path(__file__).with_name("official_cases.jsonl").read_bytes().splitlines()
-DIFFERENCES = {
-    "two spaces hold an empty token": pytest.mark.xfail(
-        strict=True, reason="the scorer counts an empty token between two spaces, and we do not"
-    )
-}
-CASES = [
-    pytest.param(case, id=case["name"], marks=DIFFERENCES.get(case["name"], ()))
-    for case in map(json.loads, LINES)
-]
+CASES = [pytest.param(case, id=case["name"]) for case in map(json.loads, LINES)]
 
 
 @pytest.mark.parametrize("case", CASES)

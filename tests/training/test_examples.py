@@ -41,7 +41,7 @@ def test_a_stored_doc_keeps_its_sentences_lemmas_and_tags(boundaries, tmp_path):
 def test_a_phrase_in_another_sentence_is_masked_and_counted(role):
     opinion = replace(Opinion(expression=((10, 15),), polarity="Negative"), **{role: ((0, 3),)})
     records = [Record(id="7", text="Zip here. Awful.", opinions=(opinion,))]
-    examples, repairs = sentence_examples(records, NLP, "opinions", "a.json")
+    examples, _, repairs = sentence_examples(records, NLP, "opinions", "a.json")
     (whole,) = to_examples(records, NLP, "opinions")
 
     assert list(map(str, repairs)) == [f"a.json, 7: masked a {role} that lies in another sentence"]

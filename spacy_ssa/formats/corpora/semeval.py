@@ -19,7 +19,8 @@ from spacy_ssa.formats.options import DEFAULT_OPTIONS, ReadOptions
 from spacy_ssa.formats.record_loop import BadRecord, Log, optional, read_records, required
 from spacy_ssa.formats.text import read_json_records, write_json_array
 
-VERSION = 1
+VERSION = 2
+"""Only a record with partial labels needs more than version 1."""
 _KEYS: dict[Role, str] = {"holder": "Source", "target": "Target", "expression": "Polar_expression"}
 
 
@@ -61,25 +62,29 @@ def _read_record(
     sentence_id = log.identify(record.get("sent_id"), position)
     opinions = required(record, "opinions", list)
     extra = optional(record, "ssa", dict) or {}
-    if extra and extra.get("version") != VERSION:
-        raise BadRecord(f'"ssa" is not of version {VERSION}: upgrade spacy_ssa to read it')
+    if extra and extra.get("version") not in range(1, VERSION + 1):
+        raise BadRecord(f'"ssa" is not of version 1 to {VERSION}: upgrade spacy_ssa to read it')
     tokenized = options.tokenized
     if tokenized is None:
         tokenized = bool(extra.get("tokenized", looks_tokenized))
-    roles = optional(extra, "roles", list) or ROLES
+    roles = optional(extra, "roles", list)
+    if roles is None or (not roles and extra["version"] == 1):
+        roles = list(ROLES)
     return Record(
         id=sentence_id,
         text=text,
-        opinions=tuple(_read_opinion(opinion, text, log, options) for opinion in opinions),
+        opinions=tuple(_read_opinion(opinion, text, roles, log, options) for opinion in opinions),
         tokens=space_tokens(text) if tokenized else None,
         whole=bool(extra.get("whole", tokenized)) if options.tokenized is None else tokenized,
         roles=frozenset(role for role in ROLES if role in roles),
     )
 
 
-def _read_opinion(data: Any, text: str, log: Log, options: ReadOptions) -> Opinion:
+def _read_opinion(
+    data: Any, text: str, roles: list[str], log: Log, options: ReadOptions
+) -> Opinion:
     holder, target, expression = (_read_phrase(data, role, text, log, options) for role in ROLES)
-    if _KEYS["expression"] not in data:
+    if _KEYS["expression"] not in data and "expression" in roles:
         raise BadRecord(f'an opinion has no "{_KEYS["expression"]}"')
     polarity, intensity, score = map(data.get, ("Polarity", "Intensity", "Score"))
     if score is not None and not (isinstance(score, int | float) and 0 <= score <= 1):
@@ -153,7 +158,8 @@ def _record(sentence: Record, with_text: bool, looks_tokenized: bool) -> dict[st
         extra["tokenized"] = tokenized
     if text and sentence.whole != tokenized:
         extra["whole"] = sentence.whole
-    return record | ({"ssa": {"version": VERSION, **extra}} if extra else {})
+    version = VERSION if sentence.is_partial else 1
+    return record | ({"ssa": {"version": version, **extra}} if extra else {})
 
 
 def _opinion(opinion: Opinion, text: str) -> dict[str, Any]:

@@ -27,6 +27,7 @@ class PerinParser(Parser):
     def __init__(self, context: Context | None, queries: QueryMaker, head: Head) -> None:
         super().__init__()
         self.context, self.queries, self.head = context, queries, head
+        self.labels = head.labels
 
     def loss(self, vectors: Tensor, gold: Sequence[TokenSentence]) -> Tensor:
         ordered = [replace(s, opinions=tuple(sorted(s.opinions, key=repr))) for s in gold]
@@ -38,6 +39,11 @@ class PerinParser(Parser):
         return [
             suppress_overlaps(found) for found in self.head.parse(self._ask(vectors, sentences))
         ]
+
+    def evidence(
+        self, vectors: Tensor, sentences: Sequence[TokenSentence]
+    ) -> tuple[Tensor, Tensor]:
+        return self.head.evidence(self._ask(vectors, sentences))
 
     def _ask(self, vectors: Tensor, sentences: Sequence[TokenSentence]) -> Queries:
         is_token = token_mask(sentences, vectors.device)

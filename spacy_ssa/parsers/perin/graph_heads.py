@@ -8,6 +8,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from spacy_ssa.core.errors import SsaError
 from spacy_ssa.core.indexed import TokenOpinion, TokenSentence
 from spacy_ssa.graphs.anchored import HOLDER, TARGET, Edge, Graph, LabeledEdge, Node, NodeCentric
 from spacy_ssa.nn.parser import Labels
@@ -89,6 +90,12 @@ class GraphHead(Head):
             self.encoding.decode(self.graph(own, self._edges(own, edges[row]), polarities[row]))
             for row, own in enumerate(outputs)
         ]
+
+    def evidence(self, queries: Queries) -> tuple[Tensor, Tensor]:
+        raise SsaError(
+            "The node_centric and labeled_edge heads cannot learn from labels that have no "
+            'expression. Set "head" to "vote", or leave those texts out.'
+        )
 
     def root_edges(self, vectors: Tensor) -> Tensor:
         """RETURNS: (batch, n_selected, n_polarities), or nothing on the last axis."""

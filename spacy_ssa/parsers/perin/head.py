@@ -72,12 +72,23 @@ class Head(nn.Module, ABC):
     @abstractmethod
     def parse(self, queries: Queries) -> list[list[TokenOpinion]]: ...
 
+    def evidence(self, queries: Queries) -> tuple[Tensor, Tensor]:
+        """See `Parser.evidence`. A place is a query, and its second mask is the target."""
+        polarities = self.label(queries.vectors).softmax(-1)[..., 1:] * queries.is_query[..., None]
+        batch, n_queries, _ = polarities.shape
+        everyone = torch.arange(n_queries, device=polarities.device).expand(batch, -1)
+        return polarities, self.score_masks(queries, everyone)[:, :, 1].sigmoid()
+
     def label_names(self, labels: Labels) -> tuple[str | None, ...]:
         """The names of the labels from 1 on."""
         return labels.polarities
 
     def label_of(self, name: str | None) -> int:
         return 1 + self.names.index(name)
+
+    def rate(self, polarity: float, target: float, holder: float) -> float:
+        """An opinion's score, from the certainty of each of these parts."""
+        return float(polarity * (target * holder) ** self.settings.doubt)
 
     def intensity_of(self, probabilities: Floats) -> str | None:
         return self.labels.intensities[probabilities.argmax()] if len(probabilities) else None
@@ -123,7 +134,7 @@ class Head(nn.Module, ABC):
         )
         label_loss = focal_loss(self.label(queries.vectors), label_gold, self.settings.focal)
         intensity_loss = focal_loss(self.intensity(queries.vectors), intensity_gold, 0)
-        return label_loss + mask_loss + 0.2 * intensity_loss
+        return self.settings.label_weight * label_loss + mask_loss + 0.2 * intensity_loss
 
     def predict(
         self, queries: Queries, least: float = LEAST_PRESENCE

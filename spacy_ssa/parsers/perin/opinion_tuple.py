@@ -41,14 +41,14 @@ class OpinionTupleHead(Head):
         rows = zip(outputs.labels, outputs.intensities, outputs.masks, strict=True)
         for labels, intensities, (expressions, targets, holders) in rows:
             label, target, holder = int(labels[1:].argmax()), chosen(targets), chosen(holders)
-            sureness = certainty(targets, target) * certainty(holders, holder)
+            sureness = certainty(targets, target), certainty(holders, holder)
             opinion = TokenOpinion(
                 holder=holder,
                 target=target,
                 expression=anchored(expressions),
                 polarity=self.labels.polarities[label],
                 intensity=self.intensity_of(intensities),
-                score=float(labels[1 + label]) * sureness,
+                score=self.rate(labels[1 + label], *sureness),
             )
             opinions.append(opinion)
         return opinions

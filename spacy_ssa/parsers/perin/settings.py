@@ -10,6 +10,8 @@ class HeadSettings:
     hidden: int = 96
     max_distance: int = 12
     focal: float = 0.0
+    label_weight: float = 1.0
+    doubt: float = 1.0
     label_dropout: float = 0.1
     anchor_dropout: float = 0.1
     edge_dropout: float = 0.1

@@ -89,9 +89,11 @@ class VoteHead(Head):
                     expression=expression,
                     polarity=self.labels.polarities[label],
                     intensity=self.intensity_of(weights @ outputs.intensities),
-                    score=float(labels[1 + label])
-                    * certainty(masks[HOLDER], holder)
-                    * certainty(masks[TARGET], target),
+                    score=self.rate(
+                        labels[1 + label],
+                        certainty(masks[TARGET], target),
+                        certainty(masks[HOLDER], holder),
+                    ),
                 )
                 for holder, target in product(holders, targets)
             ]

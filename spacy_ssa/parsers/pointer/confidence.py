@@ -17,12 +17,14 @@ class Confidence:
     """Scores one sentence's opinions.
 
     pointing: (n_steps, n_tokens + 1), the probability of each transition at each of the `steps`.
+    doubt: The power of the confidence in the target and the holder.
     """
 
     def __init__(
-        self, labels: Labels, tags: Tags, steps: Sequence[Step], pointing: np.ndarray
+        self, labels: Labels, tags: Tags, steps: Sequence[Step], pointing: np.ndarray, doubt: float
     ) -> None:
         self.labels, self.tags, self.pointing = labels, tags, pointing[:, 1:]
+        self.doubt = doubt
         self.attachments: dict[int, list[int]] = {}
         for index, step in enumerate(steps):
             if step.choice != step.focus:
@@ -44,7 +46,7 @@ class Confidence:
                 (has_one * self._link(opinion, role)) ** 0.5
                 if opinion.phrase(role)
                 else 1 - has_one
-            )
+            ) ** self.doubt
         intensity = self.labels.intensities[intensities.argmax()] if len(intensities) else None
         # The root keeps the order, and brings a good threshold near the middle of the range.
         return replace(opinion, intensity=intensity, score=min(score, 1.0) ** 0.5)

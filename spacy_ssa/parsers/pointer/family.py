@@ -49,12 +49,13 @@ class PointerFamily(Family):
     max_heads: int = 12
     move_penalty: float = 0.7
     mend: bool = True
+    doubt: float = 1.0
 
     def __post_init__(self) -> None:
         check_encoding(self.encoding)
         for name in _SIZES:
             self._require(name, getattr(self, name) >= 1, "1 or more")
-        for name in ("max_distance", "tagger_influence", "move_penalty"):
+        for name in ("max_distance", "tagger_influence", "move_penalty", "doubt"):
             self._require(name, getattr(self, name) >= 0, "0 or more")
         self._require("dropout", 0 <= self.dropout < 1, "at least 0 and less than 1")
         self._require(
@@ -98,6 +99,7 @@ class PointerFamily(Family):
             search=self._search(),
             gold_arcs=self.gold_arcs,
             mends=self.mend,
+            doubt=self.doubt,
         )
 
     def _layout(self) -> DistanceFeatures | None:

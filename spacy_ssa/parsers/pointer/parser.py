@@ -1,19 +1,20 @@
 """The pointer network as a parser: its joint loss, and the way from vectors to opinions."""
 
 from collections.abc import Callable, Sequence
+from itertools import count
 
 import torch
 from torch import Tensor
 
 from spacy_ssa.core.indexed import TokenOpinion, TokenSentence
-from spacy_ssa.graphs.dependency import ARGUMENTS, Arc, decode, relations
+from spacy_ssa.graphs.dependency import ARGUMENTS, Arc, Relation, decode, relations
 from spacy_ssa.nn.parser import Labels, Parser, token_mask
 from spacy_ssa.parsers.pointer.confidence import Confidence
 from spacy_ssa.parsers.pointer.context import Context
 from spacy_ssa.parsers.pointer.decoder import Decoder, Memory
 from spacy_ssa.parsers.pointer.mending import mend
 from spacy_ssa.parsers.pointer.search import Search
-from spacy_ssa.parsers.pointer.tagger import N_LANDMARKS, Tagger
+from spacy_ssa.parsers.pointer.tagger import N_LANDMARKS, WITHIN, Tagger
 from spacy_ssa.parsers.pointer.transitions import Walks, oracle, replay
 
 _NO_LABEL = -1
@@ -35,10 +36,12 @@ class PointerParser(Parser):
         search: Search,
         gold_arcs: Callable[[TokenSentence], list[Arc]],
         mends: bool,
+        doubt: float,
     ) -> None:
         super().__init__()
         self.labels, self.search, self.gold_arcs, self.mends = labels, search, gold_arcs, mends
         self.context, self.tagger, self.decoder = context, tagger, decoder
+        self.doubt = doubt
         self._classes = {label: index for index, label in enumerate(labels.arcs)}
 
     def read(self, vectors: Tensor, sentences: Sequence[TokenSentence]) -> tuple[Memory, Tensor]:
@@ -89,10 +92,34 @@ class PointerParser(Parser):
                 for step, index in zip(walk, own_classes, strict=False)
                 if step.choice != step.focus
             ]
-            confidence = Confidence(self.labels, own_tags, walk, own_pointing)
+            confidence = Confidence(self.labels, own_tags, walk, own_pointing, self.doubt)
             opinions = decode(mend(arcs, confidence.polarity_at) if self.mends else arcs)
             parsed.append([confidence.rate(opinion) for opinion in opinions])
         return parsed
+
+    def evidence(
+        self, vectors: Tensor, sentences: Sequence[TokenSentence]
+    ) -> tuple[Tensor, Tensor]:
+        """A place is a word as the head of an expression.
+
+        With no gold walk to follow, each word is asked for its first head only.
+        """
+        walks = Walks.pad([replay(count(1), s.n_tokens) for s in sentences], vectors.device)
+        names = self.labels.polarities
+        parts = [relations(label) for label in self.labels.arcs] or [()]
+        is_root = [[Relation("expression", name) in own for name in names] for own in parts]
+        with torch.autocast(vectors.device.type, enabled=False):
+            memory, tags = self.read(vectors, sentences)
+            queries = self.decoder.follow(memory, walks)
+            heads = self.decoder.point(memory, queries, walks.focus, walks.last_head).exp()
+            roots = torch.zeros_like(walks.focus)[..., None]
+            labelling = self.decoder.label(memory, queries, walks.focus, roots)[:, :, 0].exp()
+            in_graph = heads[..., :1] * (labelling @ labelling.new_tensor(is_root))
+        roles, polarities, _ = tags.sigmoid().split(self.tagger.sizes, dim=-1)
+        # Pointing at itself is a word's MOVE. A target's other words attach by way of its head.
+        links = heads[..., 1:] * (1 - torch.eye(heads.shape[1], device=heads.device))
+        targets = torch.maximum(links, links @ links).mT * roles[:, None, :, WITHIN["target"]]
+        return (in_graph * polarities + 1e-12).sqrt() * walks.is_step[..., None], targets
 
     def _oracle(self, gold: Sequence[TokenSentence], device: torch.device) -> tuple[Walks, Tensor]:
         """The gold walks, and each step's label class, (batch, n_steps)."""
@@ -104,8 +131,6 @@ class PointerParser(Parser):
             classes.append([known.get((step.focus, step.choice), _NO_LABEL) for step in steps[-1]])
         walks = Walks.pad(steps, device)
         padded = [row + [_NO_LABEL] * (walks.focus.shape[1] - len(row)) for row in classes]
-        has_graph = torch.tensor(["expression" in s.roles for s in gold], device=device)
-        walks = walks._replace(is_step=walks.is_step & has_graph[:, None])
         return walks, torch.tensor(padded, device=device)
 
     @torch.no_grad()
