@@ -4,6 +4,7 @@ import json
 import re
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -176,7 +177,7 @@ class TransformerEncoder(PieceEncoder):
         return [found[i] for i in range(len(windows))]
 
     def _run_packed(self, windows: Sequence[Window]) -> Tensor:
-        with fastest_linear():
+        with fastest_linear() if self.model.device.type == "cpu" else nullcontext():
             return run_packed(self.model, windows, all_layers=self.mixes)
 
     def _run_padded(self, windows: Sequence[Window]) -> Tensor:

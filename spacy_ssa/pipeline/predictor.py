@@ -86,3 +86,5 @@ def use_gpu(gpu_id: int) -> None:
                 f"GPU {gpu_id} cannot be used ({error}). That needs CuPy and torch for CUDA. "
                 "Leave --gpu-id out to use the CPU."
             ) from None
+        # cuDNN plans its attention anew for each shape, and sentences come in many.
+        torch.backends.cuda.enable_cudnn_sdp(False)

@@ -1,0 +1,63 @@
+"""Let the teacher give whole opinions to the texts that lack them, for the defaults to learn."""
+
+import shutil
+from collections.abc import Iterable, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
+from functools import partial
+from itertools import chain
+from multiprocessing import get_context
+from pathlib import Path
+
+import typer
+
+from scripts.mix import write
+from spacy_ssa.core.offsets import covered_tokens
+from spacy_ssa.core.opinion import Opinion
+from spacy_ssa.core.record import Record
+from spacy_ssa.datasets.annotations import read_annotations
+from spacy_ssa.pipeline.predictor import Predictor, set_threads, use_gpu
+
+
+def distil(
+    teacher: Path, corpus: Path, output: Path, threshold: float, jobs: int = 2, gpu_id: int = -1
+) -> None:
+    """Write the folder OUTPUT: the whole opinions of CORPUS, and its other texts as labelled."""
+    files = corpus / "train/partial.json", corpus / "unlabelled.json"
+    records = [record for file in files for record in read_annotations(file).records]
+    label = partial(_label, teacher, threshold, gpu_id)
+    with ProcessPoolExecutor(jobs, get_context("spawn")) as pool:
+        labelled = list(chain(*pool.map(label, (records[job::jobs] for job in range(jobs)))))
+    n_kept = sum(record.is_partial for record in labelled)
+    typer.echo(f"{n_kept:,} texts keep people's labels, as the teacher disagrees with them.")
+    write(labelled, output / "labelled.json")
+    shutil.copy(corpus / "train/whole.json", output)
+
+
+def agrees(labels: Sequence[Opinion], found: Sequence[Opinion]) -> bool:
+    """Whether each labelled text or target has just the polarities that people gave it."""
+    for target in {label.target for label in labels}:
+        own = (o for o in found if not target or covered_tokens(o.target, target))
+        if _sides(own) != _sides(label for label in labels if label.target == target):
+            return False
+    return True
+
+
+def _sides(opinions: Iterable[Opinion]) -> set[str]:
+    return {opinion.polarity for opinion in opinions} - {"Neutral"}
+
+
+def _label(teacher: Path, threshold: float, gpu_id: int, records: list[Record]) -> list[Record]:
+    set_threads(1)
+    use_gpu(gpu_id)
+    predicted = Predictor.load(teacher, threshold).predict(records)
+    return [
+        replace(found, opinions=tuple(replace(o, score=None) for o in found.opinions))
+        if agrees(record.opinions, found.opinions)
+        else record
+        for record, found in zip(records, predicted, strict=True)
+    ]
+
+
+if __name__ == "__main__":
+    typer.run(distil)
