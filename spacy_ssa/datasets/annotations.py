@@ -80,6 +80,12 @@ def write_annotations(
             f"{path}, id {textless.id}: there are opinions but no text, as in a file of "
             "predictions. Such a file can be scored against its gold, but not converted."
         )
+    partial = next((record for record in records if record.is_partial), None)
+    if partial and format not in ("semeval", "predictions", "spacy"):
+        raise SsaError(
+            f"{path}, id {partial.id}: its label has no expression, which this format cannot "
+            "hold. Write a .json or a .spacy file."
+        )
     settings = {"lang": lang} if format == "spacy" else {}
     repairs: tuple[Repair, ...] = _load(WRITERS[format])(records, path, **settings)
     return repairs

@@ -59,8 +59,8 @@ def doc_words(doc: Doc) -> list[Word]:
 
 def _cut_again(tokens: Sequence[Word], text: str, edits: Sequence[Edit]) -> Iterator[Word]:
     def is_touched(token: Word) -> bool:
-        place = bisect_right(edits, token.start, key=attrgetter("end"))
-        return place < len(edits) and edits[place].start < token.end
+        place = bisect_left(edits, token.start, key=attrgetter("end"))
+        return place < len(edits) and edits[place].start <= token.end
 
     for touched, group in groupby(tokens, is_touched):
         own = list(group)

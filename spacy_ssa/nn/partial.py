@@ -16,7 +16,8 @@ from spacy_ssa.nn.parser import Parser
 NEUTRAL = "Neutral"
 """As a partial label, this asks only that there be no opinion of another polarity."""
 
-_TINY = 1e-4
+_TINY = 1e-15
+"""Any larger, and a label that the parser is sure of being wrong would give no gradient."""
 
 
 class Clue(NamedTuple):
@@ -74,5 +75,5 @@ def partial_loss(
     )
     presence = ((best + _TINY).log() * is_labelled).sum(1)
     share = ((total * is_labelled).sum(1) + _TINY) / (total.sum(1) + _TINY)
-    absence = (1 - best + _TINY).log().sum(1)
+    absence = (1 - best + 1e-7).log().sum(1)
     return -torch.where(is_labelled.any(1), presence + share.log(), absence).sum()

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from spacy.tokens import Doc
 
 from spacy_ssa.doc.segments import LONGEST_SENTENCE, PIECE, segments
+from spacy_ssa.doc.words import doc_words
 
 NLP = spacy.blank("en")
 
@@ -20,6 +21,9 @@ def texts(doc):
         ["great bed.", "bad food!!", "why?"],
         ['She said "never again."', "We agree."],
         ['"Awful!" she said.'],
+        ["The towels, sheets etc. were filthy.", "Room no. 12 was filthy."],
+        ["The walk of approx. 5 min. to the beach was lovely.", "The service dept. was useless."],
+        ["It took 5 min.", "We said no.", "They left."],
         ["Dr. Lee paid 3.50 for it... and left."],
     ],
 )
@@ -48,10 +52,12 @@ def test_text_without_punctuation_is_cut_into_pieces():
 
 @settings(derandomize=True, deadline=None)
 @given(st.text(alphabet='aB.!" \n\t\u200b😍', max_size=40))
-def test_every_visible_token_is_in_one_segment(text):
+def test_every_word_is_in_one_segment(text):
     doc = NLP(text)
     parts = segments(doc)
 
-    visible = [token.i for token in doc if token.text.replace("\u200b", "").strip()]
-    assert [number for part in parts for number in part.numbers] == visible
+    assert [number for part in parts for number in part.numbers] == [
+        word.number for word in doc_words(doc)
+    ]
+    assert sum("".join(part.words.words).count("a") for part in parts) == text.count("a")
     assert all(tuple(text[a:b] for a, b in part.offsets) == part.words.words for part in parts)

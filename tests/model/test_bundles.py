@@ -54,6 +54,28 @@ def test_everyday_sentences(nlp, text, expected):
     assert summary(nlp(text)) == expected
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The room was lovely.<br /><br />The staff were rude.",
+        "<p>The room was <b>lovely</b>.</p><p>The staff were <i>rude</i>.</p>",
+        "The room was lovely.the staff were rude.",
+        "The room was **lovely**❤️but the staff were rude😡",
+    ],
+)
+def test_pasted_text_gives_the_opinions_of_the_clean_text(nlp, text):
+    doc = nlp(text)
+
+    assert summary(doc) == summary(nlp("The room was lovely. The staff were rude.")) != []
+    assert [text[slice(*o.expression.offsets[0])] for o in doc._.opinions] == ["lovely", "rude"]
+
+
+def test_a_phrase_has_a_gap_where_markup_is(nlp):
+    assert summary(nlp("The bed was <b>very</b> noisy.")) == [
+        (None, "very noisy", "bed", "Negative")
+    ]
+
+
 def test_a_negation_stays_in_its_sentence(nlp):
     assert summary(nlp("I would not. Lovely garden."))[-1] == (None, "Lovely", "garden", "Positive")
 
