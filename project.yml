@@ -23,7 +23,7 @@ directories: ["data", "corpus", "training", "packages"]
 
 workflows:
   all: [fetch, convert, train, evaluate]
-  bundle: [mix-english, train-accurate, distil, train-perin, train-pointer, pack-english]
+  bundle: [mix-english, train-accurate, pack-accurate, distil, train-perin, train-pointer, pack-english]
 
 commands:
   - name: fetch
@@ -97,13 +97,22 @@ commands:
     deps: ["corpus/english/train", "configs/bundled_accurate.cfg"]
     outputs: ["training/english/accurate"]
 
+  - name: pack-accurate
+    help: "Put its adapters and parser into the package, as `accurate`"
+    script:
+      - >-
+        python -m scripts.pack training/english/accurate spacy_ssa/pretrained/accurate
+        --threshold 0.4 --lean 0.5
+    deps: ["training/english/accurate"]
+    outputs: ["spacy_ssa/pretrained/accurate"]
+
   - name: distil
     help: "Let the teacher label the texts that have no whole opinions"
     script:
       - >-
-        python -m scripts.distil training/english/accurate corpus/english corpus/english/distilled
-        0.4 --jobs ${vars.jobs} --gpu-id ${vars.gpu}
-    deps: ["training/english/accurate", "corpus/english/unlabelled.json"]
+        python -m scripts.distil accurate corpus/english corpus/english/distilled
+        --jobs ${vars.jobs} --gpu-id ${vars.gpu}
+    deps: ["spacy_ssa/pretrained/accurate", "corpus/english/unlabelled.json"]
     outputs: ["corpus/english/distilled"]
 
   - name: train-perin
@@ -127,9 +136,10 @@ commands:
     outputs: ["training/english/pointer"]
 
   - name: train-english
-    help: "Take the four steps above"
+    help: "Take the five steps above"
     script:
       - "python -m spacy project run train-accurate"
+      - "python -m spacy project run pack-accurate"
       - "python -m spacy project run distil"
       - "python -m spacy project run train-perin"
       - "python -m spacy project run train-pointer"
@@ -137,6 +147,5 @@ commands:
   - name: pack-english
     help: "Put their adapters and parsers into the package, with the model card's thresholds"
     script:
-      - "python -m scripts.pack training/english/accurate spacy_ssa/pretrained/accurate --threshold 0.4"
       - "python -m scripts.pack training/english/perin spacy_ssa/pretrained/en_perin --threshold 0.4"
       - "python -m scripts.pack training/english/pointer spacy_ssa/pretrained/en_pointer --threshold 0.4"

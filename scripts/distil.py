@@ -19,13 +19,11 @@ from spacy_ssa.datasets.annotations import read_annotations
 from spacy_ssa.pipeline.predictor import Predictor, set_threads, use_gpu
 
 
-def distil(
-    teacher: Path, corpus: Path, output: Path, threshold: float, jobs: int = 2, gpu_id: int = -1
-) -> None:
+def distil(teacher: str, corpus: Path, output: Path, jobs: int = 2, gpu_id: int = -1) -> None:
     """Write the folder OUTPUT: the whole opinions of CORPUS, and its other texts as labelled."""
     files = corpus / "train/partial.json", corpus / "unlabelled.json"
     records = [record for file in files for record in read_annotations(file).records]
-    label = partial(_label, teacher, threshold, gpu_id)
+    label = partial(_label, teacher, gpu_id)
     with ProcessPoolExecutor(jobs, get_context("spawn")) as pool:
         labelled = list(chain(*pool.map(label, (records[job::jobs] for job in range(jobs)))))
     n_kept = sum(record.is_partial for record in labelled)
@@ -47,10 +45,10 @@ def _sides(opinions: Iterable[Opinion]) -> set[str]:
     return {opinion.polarity for opinion in opinions} - {"Neutral"}
 
 
-def _label(teacher: Path, threshold: float, gpu_id: int, records: list[Record]) -> list[Record]:
+def _label(teacher: str, gpu_id: int, records: list[Record]) -> list[Record]:
     set_threads(1)
     use_gpu(gpu_id)
-    predicted = Predictor.load(teacher, threshold).predict(records)
+    predicted = Predictor.load(teacher).predict(records)
     return [
         replace(found, opinions=tuple(replace(o, score=None) for o in found.opinions))
         if agrees(record.opinions, found.opinions)

@@ -18,16 +18,16 @@ from spacy_ssa.core.offsets import quote, shift
 from spacy_ssa.core.record import Record
 from spacy_ssa.datasets.annotations import read_annotations, write_annotations
 
-# For each source, how many texts of each label the teacher learns from, and how many sentences of
-# the rest it labels for the defaults.
-SOURCES: dict[Callable[[Path], Iterator[Record]], tuple[int, int]] = {
-    sources.roast: (6000, 18_000),
-    sources.mams: (5000, 0),
-    sources.newsmtsc: (5000, 0),
-    sources.sentfin: (1000, 2000),
-    sources.cebab: (2500, 6000),
-    sources.goemotions: (4500, 22_000),
-    sources.dmaste_unlabelled: (2000, 40_000),
+# For each source, how many texts the teacher learns from that are negative, and that have each
+# other label, and how many sentences of the rest it labels for the defaults.
+SOURCES: dict[Callable[[Path], Iterator[Record]], tuple[int, int, int]] = {
+    sources.roast: (6000, 3000, 18_000),
+    sources.mams: (5000, 5000, 0),
+    sources.newsmtsc: (5000, 5000, 0),
+    sources.sentfin: (1500, 1000, 2000),
+    sources.cebab: (6000, 2000, 6000),
+    sources.goemotions: (7000, 3000, 22_000),
+    sources.dmaste_unlabelled: (5000, 1200, 36_000),
 }
 SCORED = {
     "dmaste": ("dev", "test"),
@@ -45,8 +45,9 @@ def mix(data: Path, written: Path, output: Path) -> None:
     is_allowed = _guard(data)
     dmaste, opener, starter = _read(data, "train")
     own = [r for file in sorted(written.glob("*.tsv")) for r in read_written(file) if is_allowed(r)]
-    # The two corpora that label holders count twice, the second time in another form.
-    whole = [*map(as_typed, (*dmaste, *opener)), *starter, *opener, *map(_unstopped, starter)]
+    # The two corpora that label holders come in two forms, and the one that people labelled twice.
+    whole = [*map(as_typed, dmaste), *starter, *map(_unstopped, starter)]
+    whole += 2 * [*opener, *map(as_typed, opener)]
     whole += [*map(_without_pronouns, own), *_run_ons(starter)]
     whole = [without_determiners(r) for r in whole if not HELD_OUT.search(r.text)]
     write(whole, output / "train/whole.json")
@@ -85,7 +86,9 @@ def _guard(data: Path) -> Callable[[Record], bool]:
     return lambda record: key(record.text) not in scored and not HELD_OUT.search(record.text)
 
 
-def _draw(records: list[Record], n_each: int, n_rest: int) -> tuple[list[Record], list[Record]]:
+def _draw(
+    records: list[Record], n_negative: int, n_other: int, n_rest: int
+) -> tuple[list[Record], list[Record]]:
     random.Random(0).shuffle(records)
     counts: Counter[frozenset[str]] = Counter()
     kept: list[Record] = []
@@ -93,7 +96,7 @@ def _draw(records: list[Record], n_each: int, n_rest: int) -> tuple[list[Record]
     for record in records:
         label = frozenset(opinion.polarity for opinion in record.opinions)
         counts[label] += 1
-        if label and counts[label] <= n_each:
+        if label and counts[label] <= (n_negative if label == {"Negative"} else n_other):
             kept.append(record)
         elif len(rest) < n_rest:
             rest += map(sources.on_text, sources.sentences(record.text))

@@ -21,7 +21,7 @@ from spacy_ssa.core.opinion import Opinion
 from spacy_ssa.core.record import Record
 from spacy_ssa.doc.segments import segments
 
-SHORT_REVIEW = 60
+SHORT_REVIEW = 100
 """In words. The stars of a longer review say little about any one of its sentences."""
 
 # Those that judge something. Thanks, for one, are as common in complaints as in praise.

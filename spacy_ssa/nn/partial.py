@@ -44,14 +44,25 @@ def chances(
     RETURNS: (n_clues, n_polarities)
     """
     polarities, targets = parser.evidence(vectors, sentences)
-    shares = torch.zeros(len(clues), vectors.shape[1])
+    shares, beside = torch.zeros(2, len(clues), 1, vectors.shape[1])
     for place, clue in enumerate(clues):
         if clue.target:
-            shares[place, list(clue.target)] = 1 / len(clue.target)
-    shares = shares.to(vectors.device)
+            shares[place, :, list(clue.target)] = 1 / len(clue.target)
+            beside[place, :, _beside(clue, sentences[clue.sentence])] = 1
+    shares, beside = shares.to(vectors.device), beside.to(vectors.device)
     rows = torch.tensor([clue.sentence for clue in clues], device=vectors.device)
-    bears = (targets[rows] * shares[:, None]).sum(-1) + (1 - shares.sum(1, keepdim=True))
+    covers = (targets[rows] * shares).sum(-1) + (1 - shares.sum(-1))
+    bears = covers * (1 - (targets[rows] * beside).amax(-1))
     return (polarities[rows] * bears[..., None]).amax(1)
+
+
+def _beside(clue: Clue, sentence: TokenSentence) -> list[int]:
+    """The words next to a target, into which it would otherwise be free to grow."""
+    if clue.polarities == {NEUTRAL}:
+        return []
+    taken = {token for opinion in sentence.opinions for token in opinion.target}
+    near = {token + step for token in clue.target for step in (-1, 1)} - taken
+    return [token for token in near if 0 <= token < sentence.n_tokens]
 
 
 def partial_loss(
