@@ -9,6 +9,7 @@ from itertools import chain
 from multiprocessing import get_context
 from pathlib import Path
 
+import torch
 import typer
 
 from scripts.mix import write
@@ -16,6 +17,7 @@ from spacy_ssa.core.offsets import covered_tokens
 from spacy_ssa.core.opinion import Opinion
 from spacy_ssa.core.record import Record
 from spacy_ssa.datasets.annotations import read_annotations
+from spacy_ssa.nn.transformer import has_bfloat16
 from spacy_ssa.pipeline.predictor import Predictor, set_threads, use_gpu
 
 
@@ -48,7 +50,10 @@ def _sides(opinions: Iterable[Opinion]) -> set[str]:
 def _label(teacher: str, gpu_id: int, records: list[Record]) -> list[Record]:
     set_threads(1)
     use_gpu(gpu_id)
-    predicted = Predictor.load(teacher).predict(records)
+    predictor, device = Predictor.load(teacher), "cpu" if gpu_id < 0 else "cuda"
+    predictor.pipe.load()
+    with torch.autocast(device, torch.bfloat16, enabled=has_bfloat16(device)):
+        predicted = predictor.predict(records)
     return [
         replace(found, opinions=tuple(replace(o, score=None) for o in found.opinions))
         if agrees(record.opinions, found.opinions)

@@ -22,6 +22,7 @@ def transformer_encoder(
     layer_decay: float = 1.0,
     weight_decay: float = 0.01,
     revision: str | None = None,
+    dropout: float | None = None,
 ) -> Tok2Vec:
     settings = TransformerSettings(
         name=name,
@@ -34,6 +35,7 @@ def transformer_encoder(
         rate=rate,
         layer_decay=layer_decay,
         weight_decay=weight_decay,
+        dropout=dropout,
     )
     return encoder_layer(TransformerEncoder(settings))
 

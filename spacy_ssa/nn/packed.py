@@ -10,7 +10,7 @@ from typing import Any
 
 import torch
 from torch import Tensor
-from torch.nn.functional import scaled_dot_product_attention
+from torch.nn import functional
 
 from spacy_ssa.nn.wordpieces import Window
 
@@ -38,7 +38,12 @@ def run_packed(model: Any, windows: Sequence[Window], *, all_layers: bool) -> Te
             for project in (attention.query, attention.key, attention.value)
         )
         dropout = attention.dropout.p * attention.training
-        padded = scaled_dot_product_attention(query, key, value, mask, dropout)
+        if query.is_cpu and query.requires_grad:
+            # The fused kernel's backward pass is ten times slower than this on short windows.
+            scores = (query @ key.mT * query.shape[-1] ** -0.5).masked_fill(~mask, -torch.inf)
+            padded = functional.dropout(scores.softmax(-1), dropout) @ value
+        else:
+            padded = functional.scaled_dot_product_attention(query, key, value, mask, dropout)
         return padded.transpose(1, 2).reshape(len(padding), -1).index_select(0, packing)
 
     # RoBERTa counts positions from the id of its padding.

@@ -43,6 +43,7 @@ class TransformerSettings:
     rate: float = 0.15
     layer_decay: float = 1.0
     weight_decay: float = 0.01
+    dropout: float | None = None
 
 
 class PieceEncoder(Encoder):
@@ -124,6 +125,9 @@ class TransformerEncoder(PieceEncoder):
     def _adopt(self, model: Any) -> None:
         self.model = model
         step_gelus(model)
+        for module in model.modules():
+            if isinstance(module, nn.Dropout) and self.settings.dropout is not None:
+                module.p = self.settings.dropout
         tunes = not self.settings.frozen and not self.settings.rank
         for name, weight in model.named_parameters():
             weight.requires_grad_(tunes and "embeddings" not in name)
@@ -166,7 +170,7 @@ class TransformerEncoder(PieceEncoder):
     def _compute(self, windows: Sequence[Window]) -> list[Tensor]:
         run = self._run_packed if can_pack(self.model) else self._run_padded
         device = self.model.device.type
-        halves = self.model.training and _has_bfloat16(device)
+        halves = torch.is_autocast_enabled(device) or (self.model.training and has_bfloat16(device))
         budget = BATCH_PIECES if device == "cpu" else 4 * GPU_BATCH
         found: dict[int, Tensor] = {}
         for batch in length_batches([len(window) for window in windows], budget):
@@ -208,7 +212,7 @@ def _depths(names: Iterable[str]) -> dict[str, int]:
     return {name: int(match[0]) for name in names if (match := re.search(r"\d+", name))}
 
 
-def _has_bfloat16(device: str) -> bool:
+def has_bfloat16(device: str) -> bool:
     """Training is over twice as fast in bfloat16 on a device that has it, and else far slower."""
     if device != "cpu":
         return device == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)

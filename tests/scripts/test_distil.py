@@ -12,7 +12,7 @@ def test_people_s_labels_stay_where_the_teacher_disagrees(tiny_model, examples, 
     files = {"train/partial": agreed + disputed, "unlabelled": [on_text(zip.text)]}
     for name, records in (files | {"train/whole": examples}).items():
         write_annotations(records, tmp_path / f"{name}.json")
-    distil(tiny_model, tmp_path, tmp_path / "out", 0.5, jobs=1)
+    distil(str(tiny_model), tmp_path, tmp_path / "out", jobs=1)
     found = read_annotations(tmp_path / "out" / "labelled.json").records
 
     assert [replace(r, id="") for r in found] == [
