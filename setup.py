@@ -55,8 +55,10 @@ setup(
     },
     install_requires=[
         "build>=1.0",  # `spacy package` runs it to make a wheel of a trained model.
-        "charset-normalizer>=3.3",
+        "chardet>=7.8",
+        "clevercsv>=0.8.5",
         "conllu>=5",
+        "dateparser>=1.2",
         "jinja2>=3.1",
         "markupsafe>=2",
         "numpy>=1.26",

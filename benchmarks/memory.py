@@ -20,7 +20,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from spacy_ssa.datasets.annotations import read_annotations
-from spacy_ssa.formats.tables.by_suffix import write_table
+from spacy_ssa.formats.tables.table_writing import write_table
 
 STARTER = Path(__file__).parents[1] / "assets" / "starter" / "train"
 POLL_SECONDS = 0.5

@@ -40,10 +40,9 @@ def on_text(text: str, *polarities: str | None) -> Record:
 
 
 def on_targets(text: str, targets: Iterable[tuple[Fragment, str]]) -> Record:
+    """These corpora label only some kinds of target, so the others are left open."""
     labels = (Opinion(expression=(), target=(place,), polarity=p.title()) for place, p in targets)
-    return Record(
-        id="", text=text, opinions=tuple(dict.fromkeys(labels)), roles=frozenset({"target"})
-    )
+    return Record(id="", text=text, opinions=tuple(dict.fromkeys(labels)), roles=frozenset())
 
 
 def sentences(text: str) -> list[str]:

@@ -8,6 +8,7 @@ __version__ = "0.1.0"
 
 # Imported on first use: spaCy imports this package for every `Language()`.
 _EXPORTS = {
+    "about": "spacy_ssa.doc.about",
     "render": "spacy_ssa.doc.render",
     "serve": "spacy_ssa.doc.render",
     "arrow_opinions": "spacy_ssa.batch.arrow",

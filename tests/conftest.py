@@ -1,12 +1,13 @@
 import os
 import re
 import string
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
 
 from spacy_ssa.core.opinion import Opinion
-from spacy_ssa.core.record import Record
+from spacy_ssa.core.record import Record, Result
 
 ROOT = Path(__file__).parents[1]
 
@@ -121,3 +122,73 @@ def tiny_models(memorise, tmp_path_factory):
 @pytest.fixture(scope="session")
 def tiny_model(tiny_models):
     return tiny_models["perin"]
+
+
+@pytest.fixture(scope="session")
+def faults():
+    """The folder of small files, written for this project, that once were misread."""
+    return ROOT / "tests" / "faults"
+
+
+@pytest.fixture(scope="session")
+def opinion():
+    """Make an opinion from its words. A bar separates the parts of a discontinuous phrase."""
+
+    def make(text, expression, polarity, target="", holder="", score=None):
+        def find(phrase):
+            parts = filter(None, phrase.split("|"))
+            return tuple((text.index(part), text.index(part) + len(part)) for part in parts)
+
+        return Opinion(
+            expression=find(expression),
+            polarity=polarity,
+            target=find(target),
+            holder=find(holder),
+            score=score,
+        )
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def review(opinion):
+    """Make a result from sentences such as "-room|dirty" and "+|lovely", and its kept cells."""
+
+    def make(*remarks, id="1", column="", **kept):
+        parts = [(sign, *words.split("|")) for sign, words in ((r[0], r[1:]) for r in remarks)]
+        text = " ".join(f"{target} {words}.".strip() for _, target, words in parts) or "We left."
+        names = {"+": "Positive", "-": "Negative"}
+        opinions = tuple(
+            opinion(text, words, names[sign], target, score=0.9) for sign, target, words in parts
+        )
+        return Result(
+            id=str(id),
+            text=text,
+            opinions=opinions,
+            column=column,
+            kept={k: str(v) for k, v in kept.items()},
+        )
+
+    return make
+
+
+@pytest.fixture
+def study():
+    """Analyse results, by their words unless an `embed` is given."""
+    from spacy_ssa.analysis.facets import Facets
+    from spacy_ssa.analysis.study import open_study
+    from spacy_ssa.formats.results.schema import Results
+
+    with ExitStack() as stack:
+
+        def analyse(rows, *, categories=None, embed=None, model="m", **facets):
+            rows = list(rows)
+            facts = {
+                "kept": tuple(rows[0].kept) if rows else (),
+                "has_columns": any(row.column for row in rows),
+            }
+            results = Results(model=model, threshold=0.5, lang="en", rows=rows.__iter__, **facts)
+            settings = {"asked": Facets(**facets), "categories": categories, "embed": embed}
+            return stack.enter_context(open_study(results, progress=lambda *_: None, **settings))
+
+        yield analyse

@@ -1,15 +1,17 @@
 """The user's categories for the report: each has a name, and the terms that fall in it."""
 
+import json
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from spacy_ssa.core.errors import SsaError
 from spacy_ssa.formats.tables.by_suffix import read_table, table_format
 from spacy_ssa.formats.tables.table import Table, listing, name_key, no_column
-from spacy_ssa.formats.text import read_json, read_lines, require_file
+from spacy_ssa.formats.tables.table_writing import write_table
+from spacy_ssa.formats.text import read_json, read_lines, require_file, write_text
 
 _MAX_BYTES = 5_000_000
 _CATEGORY_NAMES = ("category", "categories", "topic", "theme")
@@ -41,10 +43,31 @@ def read_categories(path: Path) -> dict[str, tuple[str, ...]]:
     return {name: tuple(dict.fromkeys(filter(None, found))) for name, found in terms.items()}
 
 
+def write_categories(categories: Mapping[str, Sequence[str]], path: Path) -> None:
+    """In the form that the suffix names. Any other suffix gets lines."""
+    if path.suffix.lower() == ".json":
+        write_text(path, json.dumps(categories, ensure_ascii=False, indent=1) + "\n")
+    elif path.suffix.lower() in (".csv", ".tsv", ".xlsx"):
+        write_table(
+            path,
+            ("category", "terms"),
+            lambda: ((n, ", ".join(own)) for n, own in categories.items()),
+        )
+    else:
+        lines = (
+            f"{re.sub('[:：#]', '', name)}: {', '.join(own)}\n" for name, own in categories.items()
+        )
+        write_text(
+            path, "# Edit these themes and give this file as --categories.\n" + "".join(lines)
+        )
+
+
 def _entries(path: Path) -> Iterator[_Entry]:
     if path.suffix.lower() == ".json" and isinstance(data := read_json(path), dict):
         return _from_object(path, data)
-    if table_format(path, _CATEGORY_NAMES) == "text":
+    # A line's terms may well hold the name of a column, as in "Display: font, text".
+    is_lines = ":" in next(read_lines(path), (0, ""))[1] if path.suffix.lower() == ".txt" else False
+    if is_lines or table_format(path, _CATEGORY_NAMES) == "text":
         return _from_lines(path)
     return _from_table(read_table(path, names=_CATEGORY_NAMES))
 

@@ -1,170 +1,163 @@
-"""Which topics a report shows, for all the reviews and for each part of them."""
+"""A report's opening: a few plain sentences, each with the place of its evidence."""
 
-import re
-from calendar import month_abbr, month_name
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from spacy_ssa.analysis.tally import DISLIKED, LIKED, Kind, Mood, Scope, Side, Tally
-from spacy_ssa.analysis.tones import NEUTRAL
-from spacy_ssa.core.opinion import Opinion
+from spacy_ssa.analysis.comparison import Comparison
+from spacy_ssa.analysis.drivers import Drivers
+from spacy_ssa.analysis.evidence import FEWEST_REVIEWS, Signal
+from spacy_ssa.analysis.study import Study
+from spacy_ssa.analysis.tally import DISLIKED, LIKED
+from spacy_ssa.analysis.trends import Change, Trends
+from spacy_ssa.core.printable import percent, plural
 
-_CHART_LENGTH = 10
-_N_COMPARED = 6
-_MONTHS = {
-    name.lower(): str(number)
-    for names in (month_abbr, month_name)
-    for number, name in enumerate(names)
-}
+_NOUNS = {LIKED: "praise for", DISLIKED: "complaints about"}
 
 
-@dataclass(frozen=True, slots=True)
-class Quote:
-    """An excerpt with its opinion. `graph` is the index of its picture."""
+class Link(NamedTuple):
+    """Words of a finding, and the id of what bears them out."""
 
-    text: str
-    opinion: Opinion
-    id: str
-    part: str
-    graph: int
+    words: str
+    place: str
 
 
-@dataclass(slots=True)
-class Column:
-    """What is said of a topic on one side. Its lists are filled while the page has room."""
-
-    scope: Scope
-    side: Side
-    count: int
-    wording: list[tuple[str, int]] = field(default_factory=list)
-    names: list[tuple[str, int]] = field(default_factory=list)
-    quotes: list[Quote] = field(default_factory=list)
+Finding = list[str | Link]
 
 
-@dataclass(frozen=True, slots=True)
-class Topic:
-    """A thing, a category, or the opinions that name nothing."""
-
-    key: str
-    name: str
-    count: int
-    columns: dict[int, Column]
-
-    @property
-    def liked(self) -> int:
-        return sum(column.count for column in self.columns.values() if column.side == LIKED)
-
-    @property
-    def disliked(self) -> int:
-        return sum(column.count for column in self.columns.values() if column.side == DISLIKED)
-
-    @property
-    def typical(self) -> list[str]:
-        wording = [pair for column in self.columns.values() for pair in column.wording]
-        return [words for words, _ in sorted(wording, key=lambda pair: -pair[1])[:3]]
-
-
-@dataclass(frozen=True, slots=True)
-class Chart:
-    """Each bar is the index of a thing in its section, and a count."""
-
-    side: Side
-    bars: list[tuple[int, int]]
-
-
-@dataclass(frozen=True, slots=True)
-class Section:
-    """The findings for one part of the reviews, or for all of them when `part` is None."""
-
-    part: str | None
-    moods: dict[Mood, int]
-    charts: list[Chart]
-    things: list[Topic]
-    n_things: int
-    categories: list[Topic]
-    unnamed: list[Topic]
-
-    @property
-    def n_reviews(self) -> int:
-        return sum(self.moods.values())
-
-
-@dataclass(frozen=True, slots=True)
-class Comparison:
-    """For each part and each of the leading topics, the reviews that like and that dislike it."""
-
-    topics: list[Topic]
-    rows: list[list[tuple[int, int]]]
-
-
-def find(tally: Tally, part: str | None, limit: int) -> Section:
-    """About `limit` things, with the leaders of every side among them however rare they are."""
-    leaders = {
-        index: tally.commonest("key", Scope("thing", part=part, side=index), _CHART_LENGTH)
-        for index, side in enumerate(tally.sides)
-        if side.tone != NEUTRAL
-    }
-    charted = [key for bars in leaders.values() for key, _ in bars]
-    things = _topics(tally, "thing", part, limit, charted)
-    places = {topic.key: place for place, topic in enumerate(things)}
-    categories = _topics(tally, "category", part, limit)
-    return Section(
-        part=part,
-        moods=tally.moods(part),
-        charts=[
-            Chart(tally.sides[index], [(places[key], count) for key, count in bars])
-            for index, bars in leaders.items()
-            if bars
-        ],
-        things=things,
-        n_things=tally.count(Scope("thing", part=part), "key"),
-        categories=sorted(categories, key=lambda topic: not topic.key),
-        unnamed=_topics(tally, "unnamed", part, 1),
+def findings_of(study: Study) -> list[Finding]:
+    whole = study.sections[0]
+    if not len(study.tally.side):
+        return [["No opinions were found."]]
+    mixed = whole.moods.get("mixed", 0)
+    complain, praise = (
+        _amount(whole.moods.get(m, 0) + mixed, whole.n_reviews) for m in ("dislikes", "likes")
     )
+    found: list[Finding] = [
+        [
+            f"Of {plural(whole.n_reviews, 'review')}, ",
+            Link(f"{complain} hold a complaint and {praise} hold praise", "moods0"),
+            ".",
+        ]
+    ]
+    for side, opening in ((DISLIKED, "The commonest complaint"), (LIKED, "The commonest praise")):
+        if leaders := whole.leaders(side)[:3]:
+            items = [
+                [
+                    Link(f"“{t.name}”", f"theme0-{t.number}"),
+                    f" ({_amount(t.on(side), whole.n_reviews)})",
+                ]
+                for t in leaders
+            ]
+            found.append(
+                [f"{opening} is {'on ' * study.has_categories}", *items[0], *_rest(items[1:]), "."]
+            )
+    if whole.n_reviews < 2 * FEWEST_REVIEWS:
+        return [*found, ["These are too few reviews for firm conclusions."]]
+    if study.trends:
+        found += _changes(study, study.trends)
+    if study.drivers:
+        found.append(_cost(study, study.drivers))
+    return found + [_difference(study, own, n) for n, own in enumerate(study.comparisons)]
 
 
-def compare(tally: Tally, whole: Section, parts: Sequence[str]) -> Comparison:
-    categories = [topic for topic in whole.categories if topic.key]
-    kind: Kind = "category" if categories else "thing"
-    topics = (categories or whole.things)[:_N_COMPARED]
-    rows = [[tally.by_side(Scope(kind, topic.key, part)) for topic in topics] for part in parts]
-    liked, disliked = map(tally.sides.index, (LIKED, DISLIKED))
-    return Comparison(
-        topics, [[(n.get(liked, 0), n.get(disliked, 0)) for n in row] for row in rows]
-    )
+def caveats_of(study: Study) -> Iterator[str]:
+    """What became of the rows that are not plain reviews."""
+    tally, n_duplicates = study.tally, int(study.tally.is_duplicate.sum())
+    if total := study.results.sampled_from:
+        yield f"This is a random sample of the file's {total:,} rows."
+    if tally.n_empty:
+        yield f"Left out as empty: {plural(tally.n_empty, 'row')}."
+    if tally.n_skipped:
+        yield f"Not analysed: {plural(tally.n_skipped, 'row')}."
+    if n_duplicates:
+        yield f"Duplicates of another row: {n_duplicates:,}. They are counted."
+    if study.n_foreign:
+        rows = plural(study.n_foreign, "row")
+        yield f"Not in the model's language, and so unreliable: about {rows}."
+    yield from study.caveats
 
 
-def in_reading_order(parts: Sequence[str]) -> list[str]:
-    """Alphabetical, but with 9 before 10, March before April, and the blank value last."""
-
-    def key(part: str) -> list[tuple[int, int, str]]:
-        words = re.findall(r"\d+|[^\W\d]+", part.lower())
-        if words and words[0] in _MONTHS and all(map(str.isdecimal, words[1:])):
-            words = [*words[1:], _MONTHS[words[0]]]
-        return [(0, int(word), "") if word.isdecimal() else (1, 0, word) for word in words]
-
-    return sorted(parts, key=lambda part: (not part, key(part)))
+def describe(change: Change, trends: Trends) -> str:
+    unit, label = trends.periods.unit, trends.periods.labels[change.start]
+    when = f"the week of {label}" if unit == "week" else label
+    inside, outside = percent(change.inside), percent(change.outside)
+    if change.kind == "peaked":
+        return f"peaked at {inside} in {when}, against {outside} otherwise"
+    return f"{change.kind} from {outside} to {inside}, starting in {when}"
 
 
-def _topics(
-    tally: Tally, kind: Kind, part: str | None, limit: int, wanted: Sequence[str] = ()
-) -> list[Topic]:
-    commonest = [key for key, _ in tally.commonest("key", Scope(kind, part=part), limit)]
-    topics = []
-    for key in dict.fromkeys([*commonest, *wanted]):
-        scope = Scope(kind, key, part)
-        columns = {
-            side: Column(replace(scope, side=side), tally.sides[side], count)
-            for side, count in tally.by_side(scope).items()
-        }
-        topics.append(Topic(key, _name(tally, scope), tally.count(scope), columns))
-    return sorted(topics, key=lambda topic: -topic.count)
+def _subject(study: Study, signal: Signal) -> str:
+    name = f"“{study.name_of(signal)}”"
+    if not study.has_categories:
+        return name
+    return f"{_NOUNS.get(signal.side, study.tally.sides[signal.side].name + ' on')} {name}"
 
 
-def _name(tally: Tally, scope: Scope) -> str:
-    if scope.kind == "unnamed":
-        return "“It”, or no target"
-    if scope.kind == "category":
-        return scope.key or "In no category"
-    [(name, _)] = tally.commonest("name", scope, 1)
-    return name.capitalize() if name.islower() else name
+def _changes(study: Study, trends: Trends) -> list[Finding]:
+    changes = [(trend.signal, trend.change) for trend in trends.trends if trend.change]
+    if not changes:
+        return [
+            [Link("No theme changed over time", "trends"), " by more than chance could explain."]
+        ]
+    # A growing complaint is the news that a reader most needs.
+    changes.sort(key=lambda pair: pair[0].side != DISLIKED or pair[1].kind == "fell")
+    return [
+        [
+            "The share of reviews with ",
+            Link(_subject(study, s), f"trend{s.theme}-{s.side}"),
+            f" {describe(change, trends)}.",
+        ]
+        for s, change in changes[:2]
+    ]
+
+
+def _cost(study: Study, drivers: Drivers) -> Finding:
+    costly = [d for d in drivers.drivers if d.is_clear and d.effect < 0 and d.signal.side != LIKED]
+    if not costly:
+        return [
+            Link("No complaint goes clearly with a lower rating", "drivers"),
+            " in these reviews.",
+        ]
+    worst, most = costly[0], min(costly, key=lambda driver: driver.effect * driver.n_reviews)
+    finding: Finding = [
+        "Reviews with ",
+        Link(_subject(study, worst.signal), "drivers"),
+        f" rate {-worst.effect:.1f} lower, other things equal.",
+    ]
+    if most is not worst:
+        finding += [
+            " Counting how often it comes up, ",
+            Link(_subject(study, most.signal), "drivers"),
+            " weighs most.",
+        ]
+    return finding
+
+
+def _difference(study: Study, comparison: Comparison, number: int) -> Finding:
+    place = f"comparison{number}"
+    if not comparison.contrasts or not (contrast := comparison.contrasts[0]).marks.any():
+        return [
+            Link(f"No theme differs by {comparison.column}", place),
+            " by more than chance could explain.",
+        ]
+    group = min(contrast.marks.nonzero()[0], key=lambda g: (contrast.marks[g] < 0, contrast.p[g]))
+    count, size = contrast.counts[group], comparison.sizes[group]
+    rest = (len(contrast.signal.reviews) - count) / (study.tally.n_reviews - size)
+    return [
+        f"For {comparison.column} “{comparison.groups[group]}”, ",
+        f"{percent(count / size)} of reviews have ",
+        Link(_subject(study, contrast.signal), place),
+        f", against {percent(rest)} of the others.",
+    ]
+
+
+def _amount(count: int, total: int) -> str:
+    return percent(count / total) if total >= 2 * FEWEST_REVIEWS else f"{count:,}"
+
+
+def _rest(items: Sequence[Sequence[str | Link]]) -> Finding:
+    return [
+        part
+        for joint, item in zip((", followed by ", " and "), items, strict=False)
+        for part in (joint, *item)
+    ]

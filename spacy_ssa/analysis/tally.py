@@ -1,178 +1,188 @@
-"""Counts of reviews and their opinions. They are exact, and kept on disk so memory stays flat."""
+"""Reviews and their opinions as columns of numbers. The texts stay on disk."""
 
 import json
-import sqlite3
-from collections.abc import Iterator
+from array import array
+from collections import Counter
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from functools import cached_property
+from html import unescape
+from tempfile import TemporaryFile
+from typing import Generic, TypeVar
 
-from spacy_ssa.analysis.things import Categories, Thing, thing_of
-from spacy_ssa.analysis.tones import NEGATIVE, NEUTRAL, POSITIVE, Tone, tone_of
+import numpy as np
+from numpy.typing import NDArray
+
+from spacy_ssa.analysis.gists import Subjects, phrase_of
+from spacy_ssa.analysis.things import thing_of
 from spacy_ssa.core.offsets import quote
 from spacy_ssa.core.opinion import Opinion
 from spacy_ssa.core.printable import shorten
 from spacy_ssa.core.record import Result
+from spacy_ssa.core.tones import NEGATIVE, NEUTRAL, POSITIVE, Tone, tone_of
 
-Kind = Literal["thing", "category", "unnamed"]
-Mood = Literal["likes", "mixed", "dislikes", "neither", "silent"]
+Ints = NDArray[np.int64]
+Mask = NDArray[np.bool_]
+T = TypeVar("T", bound=Hashable)
 
 _MAX_SIDES = 10
-_SCHEMA = """
-PRAGMA journal_mode = OFF;
-CREATE TABLE review (number INTEGER PRIMARY KEY, part, mood, id, record);
-CREATE TABLE mention (kind, key, side, part, review, position, name, wording, score);
-"""
 
 
 @dataclass(frozen=True, slots=True)
 class Side:
-    """What an opinion is counted as: liked, disliked, neutral, or a label of the user's own."""
+    """What an opinion is counted as: praise, a complaint, neutral, or a label of the user's own."""
 
     name: str
     tone: Tone
 
 
-LIKED, DISLIKED = Side("Liked", POSITIVE), Side("Disliked", NEGATIVE)
-_USUAL_SIDES = {side.tone: side for side in (LIKED, DISLIKED, Side("Neutral", NEUTRAL))}
+LIKED, DISLIKED = 0, 1
+_USUAL_SIDES = (Side("Liked", POSITIVE), Side("Disliked", NEGATIVE), Side("Neutral", NEUTRAL))
 _OTHER = Side("Other labels", NEUTRAL)
 
 
-@dataclass(frozen=True, slots=True)
-class Scope:
-    """The mentions that agree with every field that is not None.
+class Coded(Generic[T]):
+    """A column of values that repeat, each held once."""
 
-    key: Which thing or category. It is empty for the things in no category.
-    part: A value of the column that the report is split by.
-    side: An index into `Tally.sides`.
-    """
+    def __init__(self) -> None:
+        self._numbers: dict[T, int] = {}
+        self._codes = array("q")
 
-    kind: Kind
-    key: str | None = None
-    part: str | None = None
-    side: int | None = None
+    def add(self, value: T) -> None:
+        self._codes.append(self._numbers.setdefault(value, len(self._numbers)))
 
+    @cached_property
+    def values(self) -> list[T]:
+        return list(self._numbers)
 
-@dataclass(frozen=True, slots=True)
-class Review:
-    number: int
-    id: str
-    part: str
-    text: str
-    opinions: tuple[Opinion, ...]
+    @cached_property
+    def codes(self) -> Ints:
+        return np.array(self._codes, dtype=np.int64)
 
 
 class Tally:
-    """Add every result, `finish`, and then ask. Every count is of distinct reviews."""
+    """Add every result, `finish`, and then ask. A review is an input row, with all its texts.
 
-    def __init__(self, lang: str, categories: Categories | None) -> None:
-        self.sides = list(_USUAL_SIDES.values())
-        self.n_opinions = 0
-        self._lang, self._categories = lang, categories
-        # A database without a name is a temporary file, which vanishes even after a kill.
-        self._db = sqlite3.connect("")
-        self._db.executescript(_SCHEMA)
+    facets: The kept columns whose cells are wanted for each review.
+    """
+
+    def __init__(self, lang: str, facets: Sequence[str]) -> None:
+        self.lang, self.sides, self.subjects = lang, list(_USUAL_SIDES), Subjects()
+        self.cells: dict[str, Coded[str]] = {name: Coded() for name in facets}
+        self.n_reviews = self.n_empty = self.n_skipped = 0
+        # For each text.
+        self.columns: Coded[str] = Coded()
+        # For each opinion.
+        self.things: Coded[str] = Coded()
+        self.names: Coded[str] = Coded()
+        self.wordings: Coded[str] = Coded()
+        self.phrases: Coded[str] = Coded()
+        self._rows, self._owners, self._places = array("q"), array("q"), array("q")
+        self._contents, self._lengths = array("q"), array("q")
+        self._seen: Counter[tuple[str, str]] = Counter()
+        self._reviews: dict[tuple[str, int], int] = {}
+        self._unread: dict[tuple[str, int], bool] = {}
+        self._spool = TemporaryFile()  # noqa: SIM115
 
     def close(self) -> None:
-        self._db.close()
+        self._spool.close()
 
-    def add(self, result: Result, part: str) -> None:
-        opinions = result.opinions
-        self.n_opinions += len(opinions)
-        sides = [self._side(opinion.polarity) for opinion in opinions]
-        fields = [(o.holder, o.target, o.expression, o.polarity, o.intensity) for o in opinions]
-        record = json.dumps([result.text, fields]) if opinions else None
-        number = self._db.execute(
-            "INSERT INTO review VALUES (NULL, ?, ?, ?, ?)",
-            (part, _mood({self.sides[side] for side in sides}), shorten(result.id, 40), record),
-        ).lastrowid
-        for position, (opinion, side) in enumerate(zip(opinions, sides, strict=True)):
-            thing = thing_of(shorten(quote(result.text, opinion.target)), self._lang)
-            words = shorten(quote(result.text, opinion.expression), 50).lower()
-            row = (side, part, number, position, thing.name, words.strip(".,;:! ") or words)
-            self._db.executemany(
-                "INSERT INTO mention VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                [(*topic, *row, opinion.score) for topic in self._topics(thing)],
-            )
+    def add(self, result: Result) -> None:
+        # Ids need not be unique, and a sheet's rows may have been sorted.
+        self._seen[result.id, result.column] += 1
+        row = result.id, self._seen[result.id, result.column]
+        if result.problem or not result.text.strip():
+            self._unread[row] = self._unread.get(row, False) or bool(result.problem)
+            return
+        review = self._reviews.setdefault(row, len(self._reviews))
+        if review == len(self._contents):
+            self._contents.append(0)
+            self._lengths.append(0)
+            for name, cells in self.cells.items():
+                cells.add(result.kept[name].strip())
+        self._contents[review] ^= hash((result.column, result.text, *result.kept.values()))
+        self._lengths[review] += len(result.text)
+        for position, opinion in enumerate(result.opinions):
+            self._add_opinion(result.text, opinion)
+            score = round(100 * (1 if opinion.score is None else opinion.score))
+            self._rows.extend((len(self._owners), position, self._side(opinion.polarity), score))
+        self.columns.add(result.column)
+        self._owners.append(review)
+        self._places.append(self._spool.tell())
+        fields = [
+            (o.holder, o.target, o.expression, o.polarity, o.intensity, o.score)
+            for o in result.opinions
+        ]
+        line = json.dumps([result.id, result.text, result.column, dict(result.kept), fields])
+        self._spool.write(f"{line}\n".encode())
 
     def finish(self) -> None:
-        self._db.executescript("""
-            CREATE INDEX by_topic ON mention (kind, key, side, part, review);
-            CREATE INDEX by_part ON mention (kind, part, key, side, review);
-            CREATE INDEX by_mood ON review (part, mood);
-        """)
+        rows = np.array(self._rows, dtype=np.int64).reshape(-1, 4)
+        self.text, self.position, self.side, self.score = rows.T
+        self.review_of_text: Ints = np.array(self._owners, dtype=np.int64)
+        self.review: Ints = self.review_of_text[self.text]
+        self.n_reviews = len(self._reviews)
+        unread = [
+            is_bad for row, is_bad in self._unread.items() if is_bad or row not in self._reviews
+        ]
+        self.n_skipped, self.n_empty = sum(unread), unread.count(False)
+        self.lengths: Ints = np.array(self._lengths, dtype=np.int64)
+        self.is_duplicate: Mask = np.ones(self.n_reviews, dtype=bool)
+        self.is_duplicate[np.unique(self._contents, return_index=True)[1]] = False
+        self._seen, self._reviews = Counter(), {}
 
-    def moods(self, part: str | None) -> dict[Mood, int]:
-        where = "" if part is None else "WHERE part = :part"
-        query = f"SELECT mood, count(*) FROM review {where} GROUP BY mood"
-        return dict(self._db.execute(query, {"part": part}))
-
-    def n_parts(self) -> int:
-        return int(self._db.execute("SELECT count(DISTINCT part) FROM review").fetchone()[0])
-
-    def largest_parts(self, limit: int) -> list[str]:
-        query = "SELECT part FROM review GROUP BY part ORDER BY count(*) DESC, part LIMIT ?"
-        return [part for (part,) in self._db.execute(query, (limit,))]
-
-    def count(self, scope: Scope, of: Literal["review", "key"] = "review") -> int:
-        return int(self._select(f"count(DISTINCT {of})", scope).fetchone()[0])
-
-    def by_side(self, scope: Scope) -> dict[int, int]:
-        return dict(self._select("side, count(DISTINCT review)", scope, "GROUP BY side"))
-
-    def commonest(
-        self, field: Literal["key", "name", "wording"], scope: Scope, limit: int
-    ) -> list[tuple[str, int]]:
-        order = f"GROUP BY {field} ORDER BY 2 DESC, length({field}), {field} LIMIT {limit}"
-        return self._select(f"{field}, count(DISTINCT review)", scope, order).fetchall()
-
-    def examples(self, scope: Scope, limit: int) -> list[tuple[int, int]]:
-        """Reviews' numbers and opinions' positions: the surest of each wording, and so on down."""
-        order = f"""
-            WINDOW alike AS (PARTITION BY wording)
-            ORDER BY row_number() OVER (alike ORDER BY score DESC, review),
-                count(*) OVER alike DESC, score DESC, review
-            LIMIT {limit}
-        """
-        return self._select("review, position", scope, order).fetchall()
-
-    def review(self, number: int) -> Review:
-        query = "SELECT id, part, record FROM review WHERE number = ?"
-        review_id, part, record = self._db.execute(query, (number,)).fetchone()
-        text, fields = json.loads(record)
+    def result(self, text: int) -> Result:
+        self._spool.seek(self._places[text])
+        id, words, column, kept, fields = json.loads(self._spool.readline())
         opinions = (
             Opinion(
-                holder=holder, target=target, expression=words, polarity=label, intensity=intensity
+                holder=holder,
+                target=target,
+                expression=expression,
+                polarity=label,
+                intensity=intensity,
+                score=score,
             ).map_phrases(lambda offsets: tuple((start, end) for start, end in offsets))
-            for holder, target, words, label, intensity in fields
+            for holder, target, expression, label, intensity, score in fields
         )
-        return Review(number, review_id, part, text, tuple(opinions))
+        return Result(id=id, text=words, column=column, kept=kept, opinions=tuple(opinions))
 
-    def _select(self, columns: str, scope: Scope, rest: str = "") -> sqlite3.Cursor:
-        fields = {"kind": scope.kind, "key": scope.key, "part": scope.part, "side": scope.side}
-        where = " AND ".join(f"{name} = :{name}" for name in fields if fields[name] is not None)
-        return self._db.execute(f"SELECT {columns} FROM mention WHERE {where} {rest}", fields)
+    def spread(self, limit: int) -> Iterator[Result]:
+        """At most so many texts, from all over."""
+        return map(self.result, range(0, len(self._places), len(self._places) // limit + 1))
+
+    def _add_opinion(self, text: str, opinion: Opinion) -> None:
+        thing = thing_of(shorten(unescape(quote(text, opinion.target))), self.lang)
+        name = thing.name if thing.lemmas else ""
+        words = shorten(unescape(quote(text, opinion.expression)), 80).lower()
+        self.things.add(thing.key)
+        self.names.add(name)
+        self.wordings.add(words.strip(".,;:! ") or words)
+        self.phrases.add(phrase_of(text, opinion, name))
+        if name:
+            self.subjects.add(name, text[: opinion.target[0][0]][-3:])
 
     def _side(self, polarity: str) -> int:
         tone = tone_of(polarity)
-        side = _USUAL_SIDES.get(tone) or Side(shorten(polarity, 30), tone)
+        side = next((s for s in _USUAL_SIDES if s.tone == tone), None) or Side(
+            shorten(polarity, 30), tone
+        )
         if side not in self.sides and len(self.sides) >= _MAX_SIDES:
             side = _OTHER
         if side not in self.sides:
             self.sides.append(side)
         return self.sides.index(side)
 
-    def _topics(self, thing: Thing) -> Iterator[tuple[Kind, str]]:
-        if not thing.lemmas:
-            yield "unnamed", ""
-            return
-        yield "thing", thing.key
-        if self._categories:
-            yield from (("category", name) for name in self._categories.of(thing) or [""])
+    def commonest(self, field: Coded[str], opinions: Ints) -> list[tuple[str, int]]:
+        """The field's values among these opinions, each with its number of reviews."""
+        pairs = np.unique(field.codes[opinions] * self.n_reviews + self.review[opinions])
+        codes, counts = np.unique(pairs // max(self.n_reviews, 1), return_counts=True)
+        found = ((field.values[c], n) for c, n in zip(codes.tolist(), counts.tolist(), strict=True))
+        return sorted(found, key=lambda pair: (-pair[1], len(pair[0]), pair[0]))
 
 
-def _mood(sides: set[Side]) -> Mood:
-    if LIKED in sides:
-        return "mixed" if DISLIKED in sides else "likes"
-    if DISLIKED in sides:
-        return "dislikes"
-    return "neither" if sides else "silent"
+def grouped(keys: Ints, values: Ints) -> dict[int, Ints]:
+    """The values of each key, in their order."""
+    order = np.argsort(keys, kind="stable")
+    distinct, starts = np.unique(keys[order], return_index=True)
+    return dict(zip(distinct.tolist(), np.split(values[order], starts[1:]), strict=False))

@@ -1,13 +1,15 @@
-"""Which targets name the same thing, and which of the user's categories a thing falls in."""
+"""Which targets name the same thing."""
 
 import re
 import unicodedata
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import islice
 
 import simplemma
+from simplemma.strategies import DEFAULT_DICTIONARY_FACTORY
 
 _DETERMINERS = {
     "en": "the a an this that these those my our your his her its their all both some any each "
@@ -30,9 +32,14 @@ _PRONOUNS = {
     "fr": "il elle ils elles c ça cela tout",
     "nb": "han hun ham henne dem alt",
 }
+_PREPOSITIONS = {"of", "from", "in", "at", "on", "for", "with", "to", "by", "near", "over"}
 _PLURAL_ENDINGS = ("s", "men", "children", "feet", "teeth", "mice")
 # "+" and "#" tell C++ from C#; the range is the vowel signs of Indian scripts and Thai.
-_WORD = re.compile(r"[\w\u0900-\u0963\u0966-\u0e4e]+[+#]*")
+_WORD = re.compile(r"\d+(?:[.,]\d+)+|[\w\u0900-\u0963\u0966-\u0e4e]+[+#]*")
+# What makes the determiner before it a part of a name.
+_COMPOUND = re.compile(
+    r"[-/]|\s+(inclusive|you can|in one|day|wheel|terrain|rounder)\b", re.IGNORECASE
+)
 _CLITIC = re.compile(r"(?<=\w) ?['’](?:s|re|ve|ll|d)\b", re.IGNORECASE)
 
 
@@ -61,7 +68,7 @@ def thing_of(target: str, lang: str) -> Thing:
     determiners = _DETERMINERS.get(lang, "").split()
     has_determiner = False
     while matches and (
-        (matches[0][0].lower() in determiners and name[matches[0].end() :][:1] not in ("-", "/"))
+        (matches[0][0].lower() in determiners and not _COMPOUND.match(name, matches[0].end()))
         or (has_determiner and matches[0][0].lower() == "of")
     ):
         has_determiner = True
@@ -83,28 +90,41 @@ def _lemma(word: str, lang: str) -> str:
             return "lens"
         if len(word) > 2 and word.endswith("s") and not simplemma.is_known(word, lang="en"):
             return word[:-1]
+    return _dictionary_form(word, lang)
+
+
+def _dictionary_form(word: str, lang: str) -> str:
     try:
         return simplemma.lemmatize(word, lang=lang).lower().replace("-", "")
     except ValueError:  # simplemma has no dictionary for this language
         return word
 
 
-class Categories:
-    """Sorts things by the longest of the categories' terms that their name holds."""
+def forms_of(words: Iterable[str], lang: str, limit: int) -> dict[str, str]:
+    """The lemma of each of these words, and of every other form that those lemmas have."""
+    forms = {word: _dictionary_form(word, lang) for word in words if word.isalpha()}
+    lemmas = set(forms.values())
+    with suppress(ValueError):
+        for form, lemma in DEFAULT_DICTIONARY_FACTORY.get_dictionary(lang).items():
+            if lemma.lower() in lemmas and form.isalpha():
+                forms.setdefault(form.lower(), lemma.lower())
+    # A search takes off a final "s" by itself.
+    needed = (
+        (form, lemma)
+        for form, lemma in forms.items()
+        if re.sub(r"(?<=..[^s])s$", "", form) != lemma
+    )
+    return dict(islice(needed, limit))
 
-    def __init__(self, terms: Mapping[str, Sequence[str]], lang: str) -> None:
-        self._by_key: defaultdict[str, list[str]] = defaultdict(list)
-        for category, words in terms.items():
-            for key in {thing_of(word, lang).key for word in words}:
-                self._by_key[key].append(category)
-        for category in terms:
-            self._by_key.setdefault(thing_of(category, lang).key, [category])
 
-    def of(self, thing: Thing) -> Sequence[str]:
-        lemmas = thing.lemmas
-        for length in range(len(lemmas), 0, -1):
-            # From the right, where an English phrase has its head: "pool staff" are staff.
-            for start in range(len(lemmas) - length, -1, -1):
-                if found := self._by_key.get("".join(lemmas[start : start + length])):
-                    return found
-        return ()
+def head_of(lemmas: Sequence[str]) -> Sequence[str]:
+    """The words before the first preposition, among which an English phrase has its head."""
+    places = (place for place, lemma in enumerate(lemmas[1:-1], 1) if lemma in _PREPOSITIONS)
+    return lemmas[: next(places, None)]
+
+
+@lru_cache(maxsize=20_000)
+def stems(words: str, lang: str) -> tuple[str, ...]:
+    """Lemmas of every part of speech, so that "crashing" and "crashes" are alike."""
+    text = unicodedata.normalize("NFC", words).lower()
+    return tuple(_dictionary_form(word, lang) for word in _WORD.findall(_CLITIC.sub(" ", text)))

@@ -6,9 +6,12 @@ from dataclasses import dataclass
 from itertools import islice
 
 from spacy_ssa.core.errors import SsaError
+from spacy_ssa.core.printable import shorten
 from spacy_ssa.formats.results.schema import kept_name
 from spacy_ssa.formats.tables.table import TEXT_NAMES, Table, distinct_names, listing, name_key
 
+_REPLIES = ("response", "answer", "message")
+_REVIEW = re.compile("review|comment|feedback|complaint", re.IGNORECASE)
 _HEAD = 500
 _PROSE_LETTERS = 12
 _LEAD = 3  # How many times longer than the next column an unnamed one must be.
@@ -18,33 +21,36 @@ _LEAD = 3  # How many times longer than the next column an unnamed one must be.
 class ColumnChoice:
     """The user's names for columns. None leaves the choice to us, and keeps every column."""
 
-    text: str | None = None
+    texts: Sequence[str] = ()
     id: str | None = None
     keep: Sequence[str] | None = None
-    split_by: str | None = None
+    for_report: Sequence[str] = ()
 
     @property
     def names(self) -> list[str]:
-        return [name for name in (self.text, self.id, self.split_by, *(self.keep or ())) if name]
+        return [
+            name for name in (*self.texts, self.id, *self.for_report, *(self.keep or ())) if name
+        ]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Columns:
-    """Indices into a row. `kept` and `split_by` use the names that columns have in results."""
+    """Indices into a row. `kept` uses the names that columns have in results."""
 
-    text: int
+    texts: list[int]
     id: int | None
     kept: dict[str, int]
-    split_by: str | None
 
 
 def choose_columns(table: Table, choice: ColumnChoice) -> Columns:
     def require(name: str, flag: str) -> int:
         return table.require(name, f"Choose one with {flag}.")
 
-    text = _text_column(table) if choice.text is None else require(choice.text, "--text")
+    texts = list(dict.fromkeys(require(name, "--text") for name in choice.texts)) or [
+        _text_column(table)
+    ]
     if choice.id is None:
-        id = table.find("id", f"{table.columns[text]} id", "review id")
+        id = table.find("id", f"{table.columns[texts[0]]} id", "review id")
     else:
         id = require(choice.id, "--id")
     if choice.keep is None:
@@ -55,17 +61,11 @@ def choose_columns(table: Table, choice: ColumnChoice) -> Columns:
             [name] if table.find(name) is not None else name.split(",") for name in choice.keep
         )
         indices = [require(name, "--keep") for names in lists for name in names if name.strip()]
-    indices = [index for index in dict.fromkeys(indices) if index not in (text, id)]
-    split = None if choice.split_by is None else require(choice.split_by, "--split-by")
-    if split is not None and split not in indices:
-        indices.append(split)
+    indices = [index for index in indices if index not in (*texts, id)]
+    indices += (require(name, "--split-by, --date or --rating") for name in choice.for_report)
+    indices = list(dict.fromkeys(indices))
     names = distinct_names(kept_name(table.columns[index]) for index in indices)
-    return Columns(
-        text=text,
-        id=id,
-        kept=dict(zip(names, indices, strict=True)),
-        split_by=None if split is None else names[indices.index(split)],
-    )
+    return Columns(texts=texts, id=id, kept=dict(zip(names, indices, strict=True)))
 
 
 def _text_column(table: Table) -> int:
@@ -80,16 +80,28 @@ def _text_column(table: Table) -> int:
     named = [index for index in named if not _is_numeric(columns[index])]
     named = [index for index in named if name_key(table.columns[index]) == "text"] or named
     prose = [sum(map(_prose_letters, cells)) for cells in columns]
+    # "Response" may be a survey's answer, or the owner's reply to the review beside it.
+    reviews = [i for i, name in enumerate(table.columns) if prose[i] and _REVIEW.search(name)]
+    is_reply = bool(reviews) and any(name_key(table.columns[i]) in _REPLIES for i in named)
+    named = [
+        index for index in named if not is_reply or name_key(table.columns[index]) not in _REPLIES
+    ]
     if len(named) == 1 and (prose[named[0]] or not any(prose)):
         return named[0]
-    candidates = named if len(named) > 1 else range(len(columns))
-    best, second, *_ = sorted(candidates, key=lambda index: -prose[index])
+    candidates = sorted(named if len(named) > 1 else range(len(columns)), key=lambda i: -prose[i])
+    best, second, *_ = candidates
     n_filled = sum(bool(cell.strip()) for cell in columns[best])
-    if prose[best] > _LEAD * prose[second] and prose[best] >= _PROSE_LETTERS * n_filled:
+    leads = prose[best] > _LEAD * prose[second] and prose[best] >= _PROSE_LETTERS * n_filled
+    if leads and not (is_reply and name_key(table.columns[best]) in _REPLIES):
         return best
+    starts = (
+        f'\n  {table.columns[index]}: "{shorten(next(filter(str.strip, columns[index]), ""))}"'
+        for index in [index for index in candidates if prose[index]][:5] or candidates[:5]
+    )
     raise SsaError(
-        f"{table.name}: it is not obvious which column holds the texts. "
-        f"Its columns are {listing(table.columns)}. Choose one with --text."
+        f"{table.name}: it is not obvious which column holds the texts. Its columns are "
+        f"{listing(table.columns)}. Choose one with --text, or repeat that for several."
+        + "".join(starts)
     )
 
 

@@ -1,11 +1,13 @@
 """One run of extraction, from a file of texts to saved results."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Protocol
 
+from spacy_ssa.analysis.terms import Terms
 from spacy_ssa.batch.journal import Journal, journal_path, open_journal
 from spacy_ssa.batch.language import language_warning
 from spacy_ssa.batch.limits import default_workers
@@ -15,6 +17,7 @@ from spacy_ssa.batch.source import Input, Source, open_source
 from spacy_ssa.batch.totals import Totals
 from spacy_ssa.batch.workers import Found, ModelFacts, Workers, start_workers
 from spacy_ssa.core.errors import SsaError
+from spacy_ssa.core.offsets import quote
 from spacy_ssa.core.record import Result
 from spacy_ssa.formats.results.schema import Results
 from spacy_ssa.formats.results.writing import require_results_suffix, write_results
@@ -22,12 +25,16 @@ from spacy_ssa.formats.results.writing import require_results_suffix, write_resu
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Job:
-    """`workers` is the number of processes, or None to suit the input and the machine."""
+    """`workers` is the number of processes, or None to suit the input and the machine.
+
+    about: Keep only the opinions on these things.
+    """
 
     input: Input
     model: ModelChoice
     output: Path | None = None
     report: Report | None = None
+    about: Sequence[str] = ()
     workers: int | None = None
     restart: bool = False
 
@@ -45,6 +52,9 @@ class Watcher(Protocol):
     def advance(self, rows: Sequence[Result], results: Results) -> None:
         """These rows of `results` are finished, and safe from a kill."""
 
+    def stage(self, name: str, done: int, total: int | None) -> None:
+        """How far the report has come."""
+
 
 def run_extraction(job: Job, watcher: Watcher) -> Totals:
     """All that can be checked is checked before the model loads. Outputs appear at the end."""
@@ -54,7 +64,12 @@ def run_extraction(job: Job, watcher: Watcher) -> Totals:
     if job.report:
         job.report.check()
     categories = job.report.categories if job.report else None
-    check_outputs([job.output, report_path], [job.input.path, categories])
+    if job.about:
+        Terms.of_things(job.about, "en")
+    check_outputs(
+        [job.output, report_path, job.report and job.report.save_categories],
+        [job.input.path, categories],
+    )
     saved = job.output or report_path
     with (
         open_source(job.input) as source,
@@ -62,6 +77,8 @@ def run_extraction(job: Job, watcher: Watcher) -> Totals:
     ):
         for note in source.notes:
             watcher.note(note)
+        if job.report:
+            job.report.check_columns(source.kept, source.rows)
         journal.agree({"input or the choice of its rows and columns": source.fingerprint})
         n_workers = job.workers or default_workers(source.n_characters)
         with start_workers(job.model, n_workers) as workers:
@@ -69,19 +86,31 @@ def run_extraction(job: Job, watcher: Watcher) -> Totals:
             _check_model(job, facts, journal)
             if warning := language_warning(source, facts.lang):
                 watcher.warn(warning)
+            choose = partial(_about, Terms.of_things(job.about, facts.lang) if job.about else None)
+            is_sample = source.n_rows < source.n_rows_in_file
             results = Results(
                 model=facts.name,
                 threshold=facts.threshold,
                 lang=facts.lang,
                 kept=source.kept,
-                rows=lambda: _finished_rows(source, journal),
+                rows=lambda: map(choose, _finished_rows(source, journal)),
+                has_columns=source.n_columns > 1,
+                sampled_from=source.n_rows_in_file // source.n_columns if is_sample else None,
             )
-            totals = _analyse(source, journal, workers, results, watcher)
+            totals = _analyse(source, journal, workers, results, watcher, choose)
         if job.output:
             write_results(results, job.output)
-        if job.report:
-            job.report.write(results, source.split_by, results.threshold)
+        for note in job.report.write(results, watcher.stage) if job.report else ():
+            watcher.note(note)
     return totals
+
+
+def _about(terms: Terms | None, row: Result) -> Result:
+    if terms is None:
+        return row
+    words = partial(quote, row.text)
+    own = (o for o in row.opinions if terms.mention(words(o.target), words(o.expression)))
+    return replace(row, opinions=tuple(own))
 
 
 def _check_model(job: Job, facts: ModelFacts, journal: Journal) -> None:
@@ -94,7 +123,12 @@ def _check_model(job: Job, facts: ModelFacts, journal: Journal) -> None:
 
 
 def _analyse(
-    source: Source, journal: Journal, workers: Workers, results: Results, watcher: Watcher
+    source: Source,
+    journal: Journal,
+    workers: Workers,
+    results: Results,
+    watcher: Watcher,
+    choose: Callable[[Result], Result],
 ) -> Totals:
     totals = Totals()
     for row in results.rows():
@@ -105,7 +139,7 @@ def _analyse(
     texts = (["" if row.problem else row.text for row in chunk] for chunk in ahead)
     for chunk, found in zip(chunks, workers.extract(texts), strict=True):
         journal.append(found)
-        rows = _with_opinions(chunk, found)
+        rows = list(map(choose, _with_opinions(chunk, found)))
         for row in rows:
             totals.add(row)
         watcher.advance(rows, results)

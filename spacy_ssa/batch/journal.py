@@ -16,6 +16,7 @@ from spacy_ssa.core.errors import SsaError
 from spacy_ssa.core.opinion import Opinion
 
 VERSION = "1"  # Also stands for the size of chunks, by whose number a run resumes.
+_DAMAGE = (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT)
 _SETUP = """
 PRAGMA locking_mode = EXCLUSIVE;
 BEGIN EXCLUSIVE;
@@ -69,6 +70,8 @@ def open_journal(path: Path | None, *, restart: bool = False) -> Iterator[Journa
     """The file outlives the block only if that fails after some work. None is a temporary one."""
     if path:
         path.parent.mkdir(parents=True, exist_ok=True)
+    if path and restart and _is_damaged(path):
+        path.unlink()
     worthless = False
     try:
         with closing(sqlite3.connect(path or "", timeout=0)) as database:
@@ -90,11 +93,19 @@ def open_journal(path: Path | None, *, restart: bool = False) -> Iterator[Journa
             path.unlink()
 
 
+def _is_damaged(path: Path) -> bool:
+    try:
+        with closing(sqlite3.connect(path, timeout=0)) as database:
+            return bool(database.execute("PRAGMA quick_check").fetchone()[0] != "ok")
+    except sqlite3.DatabaseError as error:
+        return error.sqlite_errorcode in _DAMAGE
+
+
 def _explain(error: sqlite3.DatabaseError, path: Path | None) -> SsaError:
     if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
         return SsaError(f"{path} is in use by another run. Wait for it, or choose another output.")
-    if error.sqlite_errorcode in (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT):
-        return SsaError(f"{path} is damaged, or is not a run's saved progress. Remove it.")
+    if error.sqlite_errorcode in _DAMAGE:
+        return SsaError(f"{path} is damaged, or is not a run's saved progress. Add --restart.")
     return SsaError(
         f"{path or 'The temporary folder'}: progress cannot be saved ({error}). "
         "Check that the folder can be written to and has room."

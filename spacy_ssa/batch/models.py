@@ -1,5 +1,7 @@
 """A model as a value that can be sent to another process, which loads it once."""
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -9,6 +11,8 @@ from typing import TYPE_CHECKING
 from spacy_ssa.core.errors import SsaError
 
 if TYPE_CHECKING:
+    from spacy.language import Language
+
     from spacy_ssa.pipeline.predictor import Predictor
 
 _LOADING = Lock()
@@ -33,6 +37,27 @@ class ModelChoice:
     def load(self) -> "Predictor":
         with _LOADING:
             return _load(self)
+
+
+@contextmanager
+def using(
+    model: "str | Path | Language | None", threshold: float | None
+) -> Iterator[Callable[[], "Predictor"]]:
+    """Gives what loads the model. A pipeline that is loaded already gets its threshold back."""
+    if model is None or isinstance(model, str | Path):
+        yield ModelChoice.of(model, threshold).load
+        return
+    from spacy_ssa.pipeline.predictor import Predictor
+
+    if not hasattr(model, "pipeline"):
+        raise SsaError(f"A {type(model).__name__} is not a model. Give a pipeline, or its name.")
+    predictor = Predictor(model, "given")
+    before = predictor.threshold
+    predictor.pipe.threshold = before if threshold is None else threshold
+    try:
+        yield lambda: predictor
+    finally:
+        predictor.pipe.threshold = before
 
 
 @lru_cache(maxsize=2)

@@ -1,16 +1,23 @@
 """The report of a run, made as the run ends or later from its saved results."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
+from tempfile import TemporaryFile
 
-from spacy_ssa.analysis.categories import read_categories
-from spacy_ssa.analysis.things import Categories
+from spacy_ssa.analysis.categories import read_categories, write_categories
+from spacy_ssa.analysis.dates import read_dates
+from spacy_ssa.analysis.facets import Facets, choose_facets
+from spacy_ssa.analysis.study import N_SAMPLED, Progress, open_study
+from spacy_ssa.analysis.vectors import Embed
 from spacy_ssa.core.errors import SsaError
-from spacy_ssa.formats.results.reading import read_results
-from spacy_ssa.formats.results.schema import Results, kept_name
-from spacy_ssa.formats.tables.table import name_key, no_column
-from spacy_ssa.views.report import ReportSettings, write_report
+from spacy_ssa.core.record import Result
+from spacy_ssa.formats.options import FOUND, Layout
+from spacy_ssa.formats.results.reading import at_threshold, read_results
+from spacy_ssa.formats.results.schema import Results
+from spacy_ssa.views.report import write_report
+from spacy_ssa.views.report_sheets import write_report_sheets
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -19,56 +26,110 @@ class Report:
 
     path: Path
     title: str
+    facets: Facets = Facets()
     categories: Path | None = None
+    save_categories: Path | None = None
 
     def check(self) -> None:
         """Find now what would stop the report after hours of extraction."""
-        if self.path.suffix.lower() not in (".html", ".htm"):
-            raise SsaError(f"{self.path}: a report is a web page. End its name with .html.")
+        if self.path.suffix.lower() not in (".html", ".htm", ".xlsx"):
+            raise SsaError(
+                f"{self.path}: a report is a page or a workbook. End its name with .html or .xlsx."
+            )
+        if self.save_categories and self.save_categories.suffix.lower() in (
+            ".xls",
+            ".ods",
+            ".parquet",
+        ):
+            raise SsaError(
+                f"{self.save_categories}: save categories as .txt, .json, .csv or .xlsx."
+            )
         if self.categories:
-            Categories(read_categories(self.categories), "en")
+            read_categories(self.categories)
 
-    def write(self, results: Results, split_by: str | None, threshold: float) -> None:
-        settings = ReportSettings(
-            title=self.title,
-            model=results.model,
-            threshold=threshold,
-            lang=results.lang,
-            categories=read_categories(self.categories) if self.categories else None,
-            split_by=split_by,
-        )
-        write_report(results.rows(), self.path, settings=settings)
+    def check_columns(self, kept: Sequence[str], rows: Callable[[], Iterator[Result]]) -> None:
+        facets = choose_facets(self.facets, kept, list(islice(rows(), N_SAMPLED)))
+        if self.facets.date and facets.date:
+            read_dates(
+                list({row.kept[facets.date] for row in rows()}), facets.date, facets.date_order
+            )
+
+    def write(self, results: Results, progress: Progress) -> list[str]:
+        """Returns what the user should know of it."""
+        categories = read_categories(self.categories) if self.categories else None
+        embed = _encoder(results.lang)
+        with open_study(
+            results, asked=self.facets, categories=categories, embed=embed, progress=progress
+        ) as study:
+            progress("Writing the report", 0, None)
+            if self.path.suffix.lower() == ".xlsx":
+                write_report_sheets(study, self.path)
+            else:
+                write_report(study, self.path, self.title)
+            if self.save_categories:
+                found = {
+                    theme.name: theme.terms
+                    for theme in study.themes.themes
+                    if theme.kind == "theme"
+                }
+                write_categories(found, self.save_categories)
+            used = (
+                ("date", self.facets.date, study.facets.date),
+                ("rating", self.facets.rating, study.facets.rating),
+            )
+            notes = [
+                f'The {what}s are in the column "{own}".'
+                for what, asked, own in used
+                if own and not asked
+            ]
+            return notes + study.caveats
 
 
 def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None]) -> None:
     present = [path for path in inputs if path and path.exists()]
-    for output in filter(None, outputs):
+    written = list(filter(None, outputs))
+    for output in written:
         if output.is_dir():
             raise SsaError(f"{output} is a folder. Give the name of a file to write.")
         if output.exists() and any(map(output.samefile, present)):
             raise SsaError(f"{output} is read by this command. Write to another file.")
+        if sum(other.resolve() == output.resolve() for other in written) > 1:
+            raise SsaError(f"{output} is named for two outputs. Give each its own file.")
+        try:
+            TemporaryFile(dir=next(f for f in output.absolute().parents if f.exists())).close()
+        except OSError as error:
+            raise SsaError(
+                f"{output} cannot be written ({error.strerror}). Choose another place."
+            ) from None
 
 
 def rebuild_report(
-    path: Path, report: Report, *, split_by: str | None = None, threshold: float | None = None
-) -> None:
+    path: Path,
+    report: Report,
+    progress: Progress,
+    *,
+    threshold: float | None = None,
+    layout: Layout = FOUND,
+) -> list[str]:
     report.check()
-    check_outputs([report.path], [path, report.categories])
-    results = read_results(path)
+    check_outputs([report.path, report.save_categories], [path, report.categories])
+    progress("Reading", 0, None)
+    results = read_results(path, layout)
     if threshold is not None and not threshold >= results.threshold:
         raise SsaError(
             f"{path} holds only opinions that score {results.threshold} or more. Give at least "
             f"that --threshold, or run `spacy-ssa extract` again with --threshold {threshold}."
         )
-    report.write(
-        results,
-        split_by and _kept_column(path, results, split_by),
-        results.threshold if threshold is None else threshold,
+    report.check_columns(results.kept, results.rows)
+    return report.write(
+        at_threshold(results, results.threshold if threshold is None else threshold), progress
     )
 
 
-def _kept_column(path: Path, results: Results, name: str) -> str:
-    alike = [column for column in results.kept if name_key(column) == name_key(kept_name(name))]
-    if not alike:
-        raise no_column(str(path), name, results.kept, "Choose a kept one with --split-by.")
-    return name if name in alike else alike[0]
+def _encoder(lang: str) -> Embed | None:
+    from spacy_ssa.nn.phrases import PhraseEncoder
+
+    try:
+        return PhraseEncoder(lang)
+    except SsaError:
+        return None

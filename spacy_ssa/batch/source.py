@@ -20,6 +20,7 @@ from spacy_ssa.batch.columns import ColumnChoice, choose_columns
 from spacy_ssa.batch.limits import MAX_LENGTH, length_problem
 from spacy_ssa.core.errors import SsaError
 from spacy_ssa.core.record import Result
+from spacy_ssa.formats.options import FOUND, Layout
 from spacy_ssa.formats.tables.by_suffix import read_table
 
 STDIN = Path("-")
@@ -35,6 +36,7 @@ class Input:
     path: Path
     format: str | None = None
     sheet: str | None = None
+    layout: Layout = FOUND
     columns: ColumnChoice = ColumnChoice()
     sample: int | None = None
     max_length: int = MAX_LENGTH
@@ -42,11 +44,14 @@ class Input:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Source:
-    """Rows as results that have no opinions yet. `n_rows_in_file` exceeds `n_rows` in a sample."""
+    """Texts as results that have no opinions yet. `n_rows_in_file` exceeds `n_rows` in a sample.
+
+    Both count texts, of which each input row has `n_columns`.
+    """
 
     name: str
     kept: tuple[str, ...]
-    split_by: str | None
+    n_columns: int
     n_rows: int
     n_rows_in_file: int
     n_characters: int
@@ -60,8 +65,8 @@ class Source:
             self.copy.seek(position)  # Another iterator may have moved it.
             line = self.copy.readline()
             position += len(line)
-            id, text, kept, problem = json.loads(line)
-            yield Result(id=id, text=text, kept=kept, problem=problem)
+            id, text, kept, problem, column = json.loads(line)
+            yield Result(id=id, text=text, kept=kept, problem=problem, column=column)
 
     def chunks(self) -> Iterator[list[Result]]:
         chunk: list[Result] = []
@@ -105,14 +110,20 @@ def _copy_stream(input: Input, copy: IO[bytes]) -> Source:
 
 def _copy_rows(input: Input, copy: IO[bytes]) -> Source:
     table = read_table(
-        input.path, names=input.columns.names, format=input.format, sheet=input.sheet
+        input.path,
+        names=input.columns.names,
+        format=input.format,
+        sheet=input.sheet,
+        layout=input.layout,
     )
     if next(table.rows(), None) is None:
         raise SsaError(f"{table.name} has no rows of text. Save or export it again.")
     columns = choose_columns(table, input.columns)
     notes = list(table.notes)
-    if input.columns.text is None and len(table.columns) > 1:
-        notes.append(f'{table.name}: the texts are in the column "{table.columns[columns.text]}".')
+    if not input.columns.texts and len(table.columns) > 1:
+        notes.append(
+            f'{table.name}: the texts are in the column "{table.columns[columns.texts[0]]}".'
+        )
     sample = None
     if input.sample is not None:
         numbers = range(1, sum(1 for _ in table.rows()) + 1)
@@ -124,20 +135,21 @@ def _copy_rows(input: Input, copy: IO[bytes]) -> Source:
         if sample is not None and number not in sample:
             continue
         id = str(number) if columns.id is None else row.cells[columns.id]
-        text = row.cells[columns.text]
         kept = {name: row.cells[index] for name, index in columns.kept.items()}
-        problem = row.problem or length_problem(text, input.max_length, "--max-length")
-        line = json.dumps([id, text, kept, problem and f"{row.place}: {problem}"]).encode() + b"\n"
-        copy.write(line)
-        digest.update(line)
-        n_rows += 1
-        n_characters += 0 if problem else len(text)
+        for index in columns.texts:
+            text, column = row.cells[index], table.columns[index] * (len(columns.texts) > 1)
+            problem = row.problem or length_problem(text, input.max_length, "--max-length")
+            line = json.dumps([id, text, kept, problem and f"{row.place}: {problem}", column])
+            copy.write(data := f"{line}\n".encode())
+            digest.update(data)
+            n_rows += 1
+            n_characters += 0 if problem else len(text)
     return Source(
         name=table.name,
         kept=tuple(columns.kept),
-        split_by=columns.split_by,
+        n_columns=len(columns.texts),
         n_rows=n_rows,
-        n_rows_in_file=number,
+        n_rows_in_file=number * len(columns.texts),
         n_characters=n_characters,
         fingerprint=digest.hexdigest(),
         notes=tuple(notes),

@@ -41,15 +41,23 @@ def spark_opinions(
     kind = frame.schema[text].dataType
     if not kind.simpleString().startswith(("string", "varchar", "char", "void")):
         raise not_text(text, kind.simpleString())
+    if not isinstance(model, str | Path | None):
+        raise SsaError(
+            "Spark's workers cannot share a loaded pipeline. Save it, and give its folder."
+        )
     if model is not None and Path(model).is_dir():
         model = Path(model).absolute()  # Workers have working directories of their own.
     choice = ModelChoice.of(model, threshold)
 
+    # `mapInArrow` looks columns up by name, and reads a dot or a repeat in one as something else.
+    plain = frame.toDF(*(f"c{number}" for number in range(len(frame.columns))))
+    place = frame.columns.index(text)
+
     def add_opinions(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         for batch in batches:
-            yield batch.append_column(
-                output, opinions_column(batch[text], text, choice, max_length)
-            )
+            opinions = opinions_column(batch.column(place), text, choice.load, max_length)
+            yield batch.append_column("opinions", opinions)
 
-    field = StructField(output, from_arrow_type(OPINIONS_TYPE))
-    return frame.mapInArrow(add_opinions, StructType([*frame.schema.fields, field]))
+    field = StructField("opinions", from_arrow_type(OPINIONS_TYPE))
+    schema = StructType([*plain.schema.fields, field])
+    return plain.mapInArrow(add_opinions, schema).toDF(*frame.columns, output)

@@ -54,9 +54,13 @@ class _Pool:
     n_workers: int
 
     def facts(self) -> ModelFacts:
-        # Asking as often as there are workers starts them all now, and not one after the other.
-        asked = [self.executor.submit(_facts, self.model) for _ in range(self.n_workers)]
-        return asked[0].result()
+        # One loads first, so that a missing encoder is fetched once. The others start meanwhile.
+        first = self.executor.submit(_facts, self.model)
+        for _ in range(self.n_workers - 1):
+            self.executor.submit(os.getpid)
+        facts = first.result()
+        list(self.executor.map(_facts, [self.model] * self.n_workers))
+        return facts
 
     def extract(self, chunks: Iterable[list[str]]) -> Iterator[Found]:
         # Executor.map would take in the whole input at once.
@@ -111,6 +115,8 @@ def _exit_after(parent_ends: Callable[[], None]) -> None:
 
 def _facts(model: ModelChoice) -> ModelFacts:
     predictor = model.load()
+    # The weights load on first use, which must not count as the time that rows take.
+    predictor.extract(["Ready."])
     return ModelFacts(
         name=predictor.name,
         lang=predictor.lang,

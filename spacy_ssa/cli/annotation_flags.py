@@ -6,7 +6,7 @@ from typing import Annotated, cast, get_args
 import typer
 
 from spacy_ssa.core.errors import Repair, SsaError, summarize
-from spacy_ssa.formats.options import OffsetUnit, ReadOptions
+from spacy_ssa.formats.options import FOUND, Layout, OffsetUnit, ReadOptions
 
 _PANEL = "Reading annotations"
 
@@ -16,7 +16,7 @@ From = Annotated[
         "--from",
         metavar="FORMAT",
         help="semeval, conllu, mrp, spacy, sheet, results, label-studio, prodigy, doccano, brat, "
-        "aste or dmaste. Detected if left out.",
+        "aste, dmaste, absa-xml, apc, acos or asqp. Detected if left out.",
         rich_help_panel=_PANEL,
     ),
 ]
@@ -66,6 +66,7 @@ def read_options(
     ignore_holders: bool = False,
     *,
     repair: bool = True,
+    layout: Layout = FOUND,
 ) -> ReadOptions:
     unit = offsets and offsets.lower().replace("-", "")
     if unit not in (None, *get_args(OffsetUnit)):
@@ -76,6 +77,7 @@ def read_options(
         tokenized=tokenized,
         holders=not ignore_holders,
         repair=repair,
+        layout=layout,
     )
 
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from spacy_ssa.cli import annotation_flags as flags
+from spacy_ssa.cli import layout_flags
 from spacy_ssa.core.errors import SsaError, summarize
 from spacy_ssa.core.opinion import ROLES
 
@@ -34,12 +35,18 @@ def check(
     offsets: flags.Offsets = None,
     tokenized: flags.Tokenized = None,
     ignore_holders: flags.IgnoreHolders = False,
+    encoding: layout_flags.Encoding = None,
+    delimiter: layout_flags.Delimiter = None,
+    header: layout_flags.Header = None,
 ) -> None:
     """List the problems, repairs and figures of annotated data. Problems give exit status 1."""
     from spacy_ssa.datasets.checking import check_splits
     from spacy_ssa.datasets.splits import sources_in
 
-    options = flags.read_options(labels, offsets, tokenized, ignore_holders, repair=not unrepaired)
+    layout = layout_flags.layout_of(encoding, delimiter, header)
+    options = flags.read_options(
+        labels, offsets, tokenized, ignore_holders, repair=not unrepaired, layout=layout
+    )
     sources = [source for path in data for source in sources_in(path)]
     findings = check_splits({str(s.path): s.read(source_format, options) for s in sources})
     if as_json:
@@ -91,6 +98,8 @@ def _figures(split: "Statistics") -> Iterator[tuple[tuple[int, str], str]]:
 
     yield (0, "Records"), f"{split.records:,}"
     yield (0, "Records without opinion"), share(split.records_without_opinion, split.records)
+    if split.partial_records:
+        yield (0, "Records with partial labels"), share(split.partial_records, split.records)
     yield (0, "Tokens"), f"{split.tokens:,}"
     yield (0, "Opinions"), f"{split.opinions:,}"
     for role in ROLES:
@@ -100,6 +109,7 @@ def _figures(split: "Statistics") -> Iterator[tuple[tuple[int, str], str]]:
         yield (1, f"Polarity {label}"), share(count, split.opinions)
     for label, count in split.intensities.items():
         yield (2, f"Intensity {label}"), share(count, split.opinions)
-    yield (4, "Transitions per token"), f"{split.transitions_per_token:.2f}"
+    if not split.partial_records:
+        yield (4, "Transitions per token"), f"{split.transitions_per_token:.2f}"
     for encoding, sf1 in split.best_sf1.items():
         yield (5, f"Best SF1, {encoding}"), f"{100 * sf1:.2f}"

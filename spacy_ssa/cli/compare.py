@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from spacy_ssa.cli import annotation_flags as flags
+from spacy_ssa.cli import layout_flags
 from spacy_ssa.cli.scoring import AsJson, Gold, Official, read_gold, read_predictions
 
 if TYPE_CHECKING:
@@ -32,12 +33,19 @@ def compare(
     offsets: flags.Offsets = None,
     tokenized: flags.Tokenized = None,
     ignore_holders: flags.IgnoreHolders = False,
+    encoding: layout_flags.Encoding = None,
+    delimiter: layout_flags.Delimiter = None,
+    header: layout_flags.Header = None,
 ) -> None:
     """Test whether one system's SF1 is significantly better than another's."""
     from spacy_ssa.formats.folders import files_in
     from spacy_ssa.metrics import bootstrap
+    from spacy_ssa.metrics.scores import headline
 
-    options = flags.read_options(labels, offsets, tokenized, ignore_holders, repair=not official)
+    layout = layout_flags.layout_of(encoding, delimiter, header)
+    options = flags.read_options(
+        labels, offsets, tokenized, ignore_holders, repair=not official, layout=layout
+    )
     wanted = read_gold(gold, format, options)
     runs_a, runs_b = (
         [read_predictions(file, wanted, options) for file in files]
@@ -52,14 +60,18 @@ def compare(
         resamples=resamples,
         seed=seed,
     )
-    typer.echo(json.dumps(asdict(result), indent=2) if as_json else _describe(result, a, b))
+    typer.echo(
+        json.dumps(asdict(result), indent=2)
+        if as_json
+        else _describe(result, a, b, headline(wanted))
+    )
 
 
-def _describe(result: "Comparison", a: Path, b: Path) -> str:
+def _describe(result: "Comparison", a: Path, b: Path, measure: str) -> str:
     lines = []
     for name, path, runs in (("A", a, result.sf1_a), ("B", b, result.sf1_b)):
         spread = f" (sd {100 * stdev(runs):.2f}, {len(runs)} runs)" if len(runs) > 1 else ""
-        lines.append(f"{name}: SF1 {100 * mean(runs):.2f}{spread}  {path}")
+        lines.append(f"{name}: {measure} {100 * mean(runs):.2f}{spread}  {path}")
     low, high = result.interval
     lines.append(
         f"A - B: {100 * result.difference:+.2f}, 95% interval {100 * low:+.2f} to "

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from spacy_ssa.cli import annotation_flags as flags
+from spacy_ssa.cli import layout_flags
 
 
 def convert(
@@ -37,12 +38,16 @@ def convert(
     offsets: flags.Offsets = None,
     tokenized: flags.Tokenized = None,
     ignore_holders: flags.IgnoreHolders = False,
+    encoding: layout_flags.Encoding = None,
+    delimiter: layout_flags.Delimiter = None,
+    header: layout_flags.Header = None,
 ) -> None:
     """Convert annotations to another format, and report each repair."""
     from spacy_ssa.datasets.annotations import write_annotations
     from spacy_ssa.datasets.splits import plan_conversion
 
-    options = flags.read_options(labels, offsets, tokenized, ignore_holders)
+    layout = layout_flags.layout_of(encoding, delimiter, header)
+    options = flags.read_options(labels, offsets, tokenized, ignore_holders, layout=layout)
     for source, file in plan_conversion(path, output, to, syntax):
         found = source.read(source_format, options)
         losses = write_annotations(found.records, file, to, lang=lang or source.lang)

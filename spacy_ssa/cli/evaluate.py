@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from spacy_ssa.cli import annotation_flags as flags
+from spacy_ssa.cli import layout_flags
 from spacy_ssa.cli.scoring import AsJson, Gold, Official, read_gold, read_predictions
 from spacy_ssa.core.errors import SsaError
 from spacy_ssa.core.opinion import ALL_ROLES
@@ -71,6 +72,9 @@ def evaluate(
     offsets: flags.Offsets = None,
     tokenized: flags.Tokenized = None,
     ignore_holders: flags.IgnoreHolders = False,
+    file_encoding: layout_flags.FileEncoding = None,
+    delimiter: layout_flags.Delimiter = None,
+    header: layout_flags.Header = None,
 ) -> None:
     """Score a file of predictions, or a model, against gold opinions."""
     from spacy_ssa.formats.corpora import conllu, semeval
@@ -86,7 +90,10 @@ def evaluate(
         raise SsaError(f"--threshold: {threshold} is not a score. Give a number from 0 to 1.")
     check_encoding(encoding)
     _check_outputs([output, errors], [gold, predictions, syntax])
-    options = flags.read_options(labels, offsets, tokenized, ignore_holders, repair=not official)
+    layout = layout_flags.layout_of(file_encoding, delimiter, header)
+    options = flags.read_options(
+        labels, offsets, tokenized, ignore_holders, repair=not official, layout=layout
+    )
     mode = {"official": official, "ignore_holders": ignore_holders}
 
     wanted = read_gold(gold, format, options)
@@ -121,12 +128,13 @@ def evaluate(
         typer.echo(json.dumps(asdict(result) | extra, indent=2))
         return
     with_holders = not ignore_holders and (official or any("holder" in s.roles for s in wanted))
-    _print_scores(result, with_holders)
+    name = scores.headline(wanted)
+    _print_scores(result, with_holders, name)
     low, high = bootstrap.interval(wanted, found, **mode)
     typer.echo(
         f"\nRecords: {len(wanted)}. Opinions: {sum(len(s.opinions) for s in wanted)} gold, "
         f"{sum(len(s.opinions) for s in found)} predicted. "
-        f"95% interval of SF1: {100 * low:.2f} to {100 * high:.2f}."
+        f"95% interval of {name}: {100 * low:.2f} to {100 * high:.2f}."
     )
     if curve:
         _print_curve(points)
@@ -169,9 +177,14 @@ def _check_scored(predicted: Sequence[Record], path: Path) -> None:
         )
 
 
-def _print_scores(scores: "Scores", with_holders: bool) -> None:
+def _print_scores(scores: "Scores", with_holders: bool, headline: str) -> None:
     typer.echo(f"{'':10}{_HEADINGS}")
-    for name, title in _TITLES.items():
+    titles = {
+        "SF1": _TITLES,
+        "Targeted F1": {"targeted": "Targeted", "target": "Target"},
+        "Accuracy": {"sf1": "Text"},
+    }.get(headline, _TITLES | {"sf1": "Labelled"})
+    for name, title in titles.items():
         is_scored = with_holders or name != "holder"
         typer.echo(f"{title:10}{_cells(getattr(scores, name)) if is_scored else '  not scored'}")
 

@@ -7,7 +7,8 @@ from typing import Annotated
 import typer
 
 from spacy_ssa.batch.limits import MAX_LENGTH
-from spacy_ssa.cli.report import CategoryFile, SplitBy, Title
+from spacy_ssa.cli import layout_flags
+from spacy_ssa.cli import report as report_flags
 from spacy_ssa.core.errors import SsaError
 
 _READING, _RUNNING = "Reading", "Running"
@@ -34,7 +35,9 @@ def extract(
     ] = None,
     report: Annotated[
         Path | None,
-        typer.Option(metavar="FILE.html", help="Write a page of what is liked and disliked."),
+        typer.Option(
+            metavar="FILE.html", help="Write a report of complaints and praise, as a page or .xlsx."
+        ),
     ] = None,
     model: Annotated[
         str | None, typer.Option(help="A saved or installed pipeline. Bundled if left out.")
@@ -44,9 +47,11 @@ def extract(
         typer.Option(min=0, max=1, help="The lowest score to keep. The model's if left out."),
     ] = None,
     text: Annotated[
-        str | None,
+        list[str] | None,
         typer.Option(
-            metavar="COLUMN", help="The texts. Found if it is obvious.", rich_help_panel=_READING
+            metavar="COLUMN",
+            help="The texts; repeat it for more. Found if it is obvious.",
+            rich_help_panel=_READING,
         ),
     ] = None,
     id: Annotated[
@@ -101,9 +106,20 @@ def extract(
             "--restart", help="Discard an unfinished run's progress.", rich_help_panel=_RUNNING
         ),
     ] = False,
-    categories: CategoryFile = None,
-    split_by: SplitBy = None,
-    title: Title = None,
+    about: Annotated[
+        list[str] | None,
+        typer.Option(metavar="THING", help="Keep only the opinions on this. Repeat it for more."),
+    ] = None,
+    categories: report_flags.CategoryFile = None,
+    split_by: report_flags.SplitBy = None,
+    title: report_flags.Title = None,
+    save_categories: report_flags.SaveCategories = None,
+    date: report_flags.Date = None,
+    date_order: report_flags.DateOrder = None,
+    rating: report_flags.Rating = None,
+    encoding: layout_flags.Encoding = None,
+    delimiter: layout_flags.Delimiter = None,
+    header: layout_flags.Header = None,
 ) -> None:
     """Find the opinions in a file of texts. Without an output or a report, print them."""
     from spacy_ssa.batch.columns import ColumnChoice
@@ -115,8 +131,9 @@ def extract(
 
     if input == STDIN and sys.stdin.isatty():
         raise SsaError("There is nothing to read. Name a file, or pipe texts into the command.")
-    if not report and (categories or split_by or title):
-        raise SsaError("--categories, --split-by and --title shape a report. Add --report F.html.")
+    if not report and any((categories, split_by, title, save_categories, date, date_order, rating)):
+        raise SsaError("The options under Report in --help shape a report. Add --report F.html.")
+    facets = report_flags.facets_of(date, date_order, rating, split_by)
     if output == Path("-"):
         output, terminal = None, Terminal(as_json)
     else:
@@ -127,16 +144,25 @@ def extract(
             path=input,
             format=format,
             sheet=sheet,
-            columns=ColumnChoice(text=text, id=id, keep=keep, split_by=split_by),
+            layout=layout_flags.layout_of(encoding, delimiter, header),
+            columns=ColumnChoice(texts=text or (), id=id, keep=keep, for_report=facets.names),
             sample=sample,
             max_length=max_length,
         ),
         model=ModelChoice.of(model, threshold),
         output=output,
-        report=Report(path=report, title=heading, categories=categories) if report else None,
+        report=report
+        and Report(
+            path=report,
+            title=heading,
+            facets=facets,
+            categories=categories,
+            save_categories=save_categories,
+        ),
+        about=about or (),
         workers=workers,
         restart=restart,
     )
     with terminal.watching(resumable=bool(output or report)):
         totals = run_extraction(job, terminal)
-    terminal.conclude(totals, [path for path in (output, report) if path])
+    terminal.conclude(totals, [path for path in (output, report, save_categories) if path])

@@ -1,4 +1,4 @@
-"""What `extract` shows as it runs. Only results go to standard output."""
+"""What `extract` and `report` show as they run. Only results go to standard output."""
 
 import re
 import sys
@@ -33,7 +33,8 @@ def as_text(result: Result, results: Results) -> None:
     if result.problem:
         typer.echo(_one_line(f"{result.id}: not analysed ({result.problem})"))
         return
-    typer.echo(_one_line(f"{result.id}: {result.text}"))
+    column = f" ({result.column})" if result.column else ""
+    typer.echo(_one_line(f"{result.id}{column}: {result.text}"))
     for opinion in result.opinions:
         words = f'"{words_cell(result.text, opinion.expression)}"'
         for link, phrase in (("about", opinion.target), ("from", opinion.holder)):
@@ -50,11 +51,10 @@ class Terminal:
         self._printer = printer
         console = Console(stderr=True)
         self._bar = Progress(
+            "{task.description}",
             BarColumn(),
             MofNCompleteColumn(),
-            "rows,",
             TimeRemainingColumn(),
-            "left",
             console=console,
             transient=True,
             redirect_stdout=False,
@@ -63,7 +63,7 @@ class Terminal:
             # Printed results are their own sign of progress, and would break through a bar.
             disable=not console.is_terminal or bool(printer and Console().is_terminal),
         )
-        self._task = TaskID(0)
+        self._task, self._stage, self._unit = TaskID(0), "", "Rows"
         self._n_left = self._n_unsampled = self._n_new = 0
         self._began = self._logged = self._advanced = time.monotonic()
 
@@ -91,7 +91,8 @@ class Terminal:
         self._n_left = source.n_rows - n_done
         self._n_unsampled = source.n_rows_in_file - source.n_rows
         self._began = self._logged = self._advanced = time.monotonic()
-        self._task = self._bar.add_task("", total=source.n_rows, completed=n_done)
+        self._unit = "Rows" if source.n_columns == 1 else "Texts"
+        self._task = self._bar.add_task(self._unit, total=source.n_rows, completed=n_done)
         self._bar.start()
 
     def advance(self, rows: Sequence[Result], results: Results) -> None:
@@ -106,13 +107,24 @@ class Terminal:
             self._logged = self._advanced
             self.note(f"{self._n_left:,} rows and {self._time_for(self._n_left)} left.")
 
+    def stage(self, name: str, done: int, total: int | None) -> None:
+        if name != self._stage:
+            for task in self._bar.task_ids:
+                self._bar.remove_task(task)
+            self._stage, self._task = name, self._bar.add_task(name, total=total)
+            self._bar.start()
+        self._bar.update(self._task, completed=done, total=total)
+        if not self._bar.console.is_terminal and time.monotonic() - self._logged > _LOG_SECONDS:
+            self._logged = time.monotonic()
+            self.note(f"{name}: {done:,} done." if done else f"{name}.")
+
     def conclude(self, totals: Totals, written: Sequence[Path]) -> None:
         for problem in totals.problems:
             self.warn(f"{problem}.")
         if n_more := totals.not_analysed - len(totals.problems):
             self.warn(f'{n_more:,} more rows were not analysed. Their "problem" says why.')
         self.note(
-            f"Rows read: {totals.n_rows:,} ({totals.with_opinions:,} with opinions, "
+            f"{self._unit} read: {totals.n_rows:,} ({totals.with_opinions:,} with opinions, "
             f"{totals.without_opinions:,} without, {totals.empty:,} empty, "
             f"{totals.not_analysed:,} not analysed)."
         )

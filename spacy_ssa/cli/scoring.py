@@ -10,7 +10,7 @@ import typer
 from spacy_ssa.cli.annotation_flags import print_repairs
 from spacy_ssa.core.errors import SsaError
 from spacy_ssa.core.record import Record
-from spacy_ssa.formats.options import ReadOptions
+from spacy_ssa.formats.options import FOUND, ReadOptions
 from spacy_ssa.metrics.pairing import check_records
 
 Gold = Annotated[
@@ -47,7 +47,7 @@ def read_predictions(path: Path, gold: Sequence[Record], options: ReadOptions) -
     from spacy_ssa.datasets.annotations import read_annotations
 
     # Only the gold's tokens count, so nothing is snapped to the predictions' own.
-    reading = read_annotations(path, None, replace(options, tokenized=False))
+    reading = read_annotations(path, None, replace(options, tokenized=False, layout=FOUND))
     print_repairs(reading.repairs)
     _check(path, gold, reading.records)
     return reading.records

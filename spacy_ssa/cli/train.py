@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from spacy_ssa.cli import annotation_flags as flags
+from spacy_ssa.cli import layout_flags
 from spacy_ssa.core.errors import SsaError
 from spacy_ssa.core.record import Record
 
@@ -68,6 +69,9 @@ def train(
     offsets: flags.Offsets = None,
     tokenized: flags.Tokenized = None,
     ignore_holders: flags.IgnoreHolders = False,
+    encoding: layout_flags.Encoding = None,
+    delimiter: layout_flags.Delimiter = None,
+    header: layout_flags.Header = None,
 ) -> None:
     """Train a model on your own annotations. After a kill, the same command goes on."""
     from spacy_ssa.datasets.splits import sources_in
@@ -75,7 +79,8 @@ def train(
     # A large corpus is millions of lasting objects, which the collector would walk again and again.
     gc.set_threshold(50_000, 20, 100)
     overrides = _overrides(settings or (), epochs, seed)
-    options = flags.read_options(labels, offsets, tokenized, ignore_holders)
+    layout = layout_flags.layout_of(encoding, delimiter, header)
+    options = flags.read_options(labels, offsets, tokenized, ignore_holders, layout=layout)
     given = {source.split or "train": source for source in sources_in(data)}
     if dev:
         given.pop("dev", None)
@@ -137,12 +142,15 @@ def _show_training(run: "Run", score_from: int) -> None:
     from rich.console import Console
     from rich.progress import Progress
 
+    from spacy_ssa.metrics.scores import headline
     from spacy_ssa.training.loop import Epoch, Step
 
     if run.checkpoint.last.exists():
         typer.echo(f"Going on from the checkpoint in {run.checkpoint.folder}.")
     console = Console(highlight=False, markup=False, soft_wrap=True)
-    console.print("Epoch    Loss" + "".join(f"  {name:>5}" for name in _COLUMNS) + "  Threshold")
+    measure = headline(run.dev)
+    columns = _COLUMNS if measure == "SF1" else (measure,)
+    console.print("Epoch    Loss" + "".join(f"  {name:>5}" for name in columns) + "  Threshold")
     with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
         task = bar.add_task("Training", total=None)
         for event in run.steps(score_from):
@@ -151,7 +159,7 @@ def _show_training(run: "Run", score_from: int) -> None:
                 continue
             line = f"{event.number:5} {event.loss:7.3f}"
             if isinstance(event, Epoch):
-                scores = zip(_COLUMNS, astuple(event.scores), strict=True)
+                scores = zip(columns, astuple(event.scores), strict=False)
                 line += "".join(f"  {100 * f1:{max(len(name), 5)}.1f}" for name, (*_, f1) in scores)
                 line += f"{event.threshold:11.2f}" + "  best so far" * event.is_best
             console.print(line)
@@ -159,12 +167,12 @@ def _show_training(run: "Run", score_from: int) -> None:
 
 def _show_outcome(run: "Run", output: Path) -> None:
     from spacy_ssa.metrics.bootstrap import compare, interval
-    from spacy_ssa.metrics.scores import evaluate
+    from spacy_ssa.metrics.scores import evaluate, headline
     from spacy_ssa.pipeline.predictor import Predictor
 
     saved = Predictor.load(output.resolve())
     after = saved.predict(run.dev)
-    typer.echo("\nSF1 on the dev texts, with its 95% interval:")
+    typer.echo(f"\n{headline(run.dev)} on the dev texts, with its 95% interval:")
     for name, predicted in (("Before", run.before), ("After", after)):
         if predicted is None:
             typer.echo(f"  {name:7}untrained")
@@ -178,8 +186,15 @@ def _show_outcome(run: "Run", output: Path) -> None:
         typer.echo(
             f"  Change {100 * change.difference:+5.1f}  ({100 * low:+.1f} to {100 * high:+.1f})"
         )
-        if change.difference < 0:
+        if high < 0:
             typer.echo("Warning: the model got worse. `spacy-ssa check` may find why.", err=True)
+    scores = evaluate(run.dev, after)
+    if headline(run.dev) == "SF1" and scores.sf1.f1 < scores.nsf1.f1 * 0.7:
+        typer.echo(
+            f"Warning: the model finds the phrases (NSF1 {100 * scores.nsf1.f1:.1f}), but mistakes "
+            "their labels. Give more examples of each label, or more --epochs.",
+            err=True,
+        )
     if not any(record.opinions for record in after):
         typer.echo("Warning: the model finds nothing. Give more examples or --epochs.", err=True)
     typer.echo(

@@ -23,7 +23,7 @@ class Repair:
 
     def __str__(self) -> str:
         place = ", ".join(part for part in (self.file, self.record) if part)
-        return f"{place}: {self.kind}" + (f" ({self.detail})" if self.detail else "")
+        return f"{place}: " * bool(place) + self.kind + (f" ({self.detail})" if self.detail else "")
 
 
 def summarize(repairs: Iterable[Repair]) -> list[str]:

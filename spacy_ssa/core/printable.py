@@ -20,3 +20,12 @@ def shorten(text: str, limit: int = 60) -> str:
     """One line of at most `limit` characters, which ends in an ellipsis if it was cut."""
     line = one_line(text)
     return line if len(line) <= limit else line[: limit - 1].rstrip() + "…"
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def percent(share: float) -> str:
+    """With a decimal where the share is small."""
+    return f"{share:.0%}" if share >= 0.0995 or not share else f"{max(share, 0.001):.1%}"

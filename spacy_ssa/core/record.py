@@ -31,7 +31,7 @@ class Record:
     starts: The tokens that start its sentences, where the corpus marks several.
     roles: The roles that were labelled. "Holders were not labelled" is not "no holder".
         Without "expression", its opinions are partial labels: the polarity of a target, or with
-        no target, of the whole text.
+        no target, of the whole text. Without "target" too, other targets may be unlabelled.
     """
 
     id: str
@@ -58,10 +58,14 @@ class Reading:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Result:
-    """What extraction made of one input row. With a `problem`, the text was not analysed."""
+    """What extraction made of one text. With a `problem`, it was not analysed.
+
+    column: Where each input row has several texts, the column that this one is from.
+    """
 
     id: str
     text: str
     opinions: tuple[Opinion, ...] = ()
     kept: Mapping[str, str] = field(default_factory=dict)
     problem: str | None = None
+    column: str = ""

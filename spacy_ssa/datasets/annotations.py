@@ -1,18 +1,23 @@
 """Reading and writing annotated data in any format. Only `.spacy` files import spaCy."""
 
+import zlib
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
+from zipfile import BadZipFile, ZipFile
 
 from spacy_ssa.core.errors import Repair, SsaError
 from spacy_ssa.core.record import Reading, Record
+from spacy_ssa.formats.archives import require_modest
 from spacy_ssa.formats.detect import SUFFIXES, detect_format
 from spacy_ssa.formats.folders import files_in, resolve
 from spacy_ssa.formats.labels import merge_labels
 from spacy_ssa.formats.options import DEFAULT_OPTIONS, ReadOptions
+from spacy_ssa.formats.text import encoding_notes
 
 # Named, not imported, so that one format does not pay for the libraries of all.
 READERS = {
@@ -28,6 +33,10 @@ READERS = {
     "brat": "formats.tools.brat.read",
     "aste": "formats.corpora.aste.read",
     "dmaste": "formats.corpora.aste.read_dmaste",
+    "absa-xml": "formats.corpora.absa_xml.read",
+    "apc": "formats.corpora.apc.read",
+    "acos": "formats.corpora.quads.read_acos",
+    "asqp": "formats.corpora.quads.read_asqp",
 }
 WRITERS = {
     "semeval": "formats.corpora.semeval.write",
@@ -43,13 +52,20 @@ WRITERS = {
 def read_annotations(
     path: Path | str, format: str | None = None, options: ReadOptions = DEFAULT_OPTIONS
 ) -> Reading:
-    """Read a file, or a folder of files as one split.
+    """Read a file, or a folder or zip archive of files as one split.
 
     The format is detected unless given, and a file's suffix may be left out.
     """
     path = resolve(Path(path))
+    if path.suffix.lower() == ".zip" and path.is_file():
+        return _read_archive(path, format, options)
     files = files_in(path) if path.is_dir() else [path]
-    readings = [(str(file), _read_file(file, format, options)) for file in files]
+    formats = [format or detect_format(file, options.encoding) for file in files]
+    readings = [
+        (str(f), _read_file(f, own, options)) for f, own in zip(files, formats, strict=True)
+    ]
+    if len(files) > 1 and set(formats) == {"doccano"}:
+        readings = _load("formats.tools.doccano.one_version")(readings)
     merged = merge_labels(readings, options)
     n_files = Counter(id for reading in merged for id in {s.id for s in reading.records})
     records = []
@@ -65,7 +81,25 @@ def read_annotations(
     if not records:
         cause = f" {repairs[0]}." if repairs else ""
         raise SsaError(f"{path} holds no annotated text.{cause} Label some, and export it again.")
+    if {record.roles for record in records if record.opinions} == {frozenset({"target"})}:
+        # Where only targets were marked, a text with no mark may still hold other opinions.
+        records = [replace(record, roles=record.roles & {"target"}) for record in records]
     return Reading(tuple(records), repairs)
+
+
+def _read_archive(path: Path, format: str | None, options: ReadOptions) -> Reading:
+    require_modest(path)
+    with TemporaryDirectory() as folder:
+        try:
+            with ZipFile(path) as archive:
+                archive.extractall(folder)
+            reading = read_annotations(folder, format, options)
+        except SsaError as error:
+            raise SsaError(str(error).replace(folder, str(path))) from None
+        except (BadZipFile, EOFError, RuntimeError, zlib.error) as error:
+            raise SsaError(f"{path} cannot be unpacked ({error}). Export it again.") from None
+    repairs = (replace(own, file=own.file.replace(folder, str(path))) for own in reading.repairs)
+    return Reading(reading.records, tuple(repairs))
 
 
 def write_annotations(
@@ -104,15 +138,20 @@ def output_format(path: Path, format: str | None = None) -> str:
 
 
 def _read_file(path: Path, format: str | None, options: ReadOptions) -> Reading:
-    chosen = format or detect_format(path)
-    if chosen not in READERS:
+    if format not in READERS:
         problem = f'"{format}" is not' if format else f"{path} does not look like"
         raise SsaError(
             f"{problem} a known format of annotations. "
             f"Give --from with one of {', '.join(READERS)}."
         )
-    reading: Reading = _load(READERS[chosen])(path, options)
-    return reading
+    reading: Reading = _load(READERS[format])(path, options)
+    # A table makes its own notes.
+    notes = (
+        () if format in ("spacy", "sheet", "results") else encoding_notes(path, options.encoding)
+    )
+    return Reading(
+        reading.records, (*(Repair("", "", n.rstrip(".")) for n in notes), *reading.repairs)
+    )
 
 
 def _load(name: str) -> Callable[..., Any]:

@@ -80,7 +80,7 @@ def _gaps(statistics: Mapping[str, Statistics]) -> Iterator[Repair]:
                 yield Repair(
                     name, "", f'the polarity "{label}" cannot be learned', f"not in {first}"
                 )
-    if not training.records_without_opinion:
+    if not training.records_without_opinion and not training.partial_records:
         advice = "add some plain facts, or a model will find opinions everywhere"
         yield Repair(first, "", "every record holds an opinion", advice)
 

@@ -20,6 +20,7 @@ from spacy_ssa.metrics.scores import PRF
 class Statistics:
     """The figures of one split.
 
+    partial_records: Those whose labels have no expression.
     phrases: For each role, the opinions that have it.
     nested: For each role, the opinions whose phrase lies inside a longer one of any role.
     transitions_per_token: The pointer parser's, head-first: a MOVE a token, an ATTACH-TO an arc.
@@ -28,6 +29,7 @@ class Statistics:
 
     records: int
     records_without_opinion: int
+    partial_records: int
     tokens: int
     opinions: int
     phrases: dict[Role, int]
@@ -42,13 +44,15 @@ def describe(sentences: Sequence[Record]) -> Statistics:
     opinions = [opinion for sentence in sentences for opinion in sentence.opinions]
     graphs = [_indexed(sentence) for sentence in sentences]
     n_tokens = sum(graph.n_tokens for graph in graphs)
-    n_arcs = sum(len(join_arcs(encode(graph, "head_first"))) for graph in graphs)
-    round_trips = dict(_ROUND_TRIPS)
-    if any(graph.heads is None for graph in graphs):
+    whole = [pair for pair in zip(sentences, graphs, strict=True) if not pair[0].is_partial]
+    n_arcs = sum(len(join_arcs(encode(graph, "head_first"))) for _, graph in whole)
+    round_trips = dict(_ROUND_TRIPS) if whole else {}
+    if any(graph.heads is None for _, graph in whole):
         del round_trips["syntax"]
     return Statistics(
         records=len(sentences),
         records_without_opinion=sum(not sentence.opinions for sentence in sentences),
+        partial_records=len(sentences) - len(whole),
         tokens=n_tokens,
         opinions=len(opinions),
         phrases={role: sum(bool(o.phrase(role)) for o in opinions) for role in ROLES},
@@ -59,7 +63,7 @@ def describe(sentences: Sequence[Record]) -> Statistics:
         best_sf1={
             name: PRF.from_tallies(
                 graph_tally(Pair(sentence, (), graph.opinions, tuple(round_trip(graph))))
-                for sentence, graph in zip(sentences, graphs, strict=True)
+                for sentence, graph in whole
                 if graph.opinions
             ).f1
             for name, round_trip in round_trips.items()

@@ -1,8 +1,7 @@
-"""`Doc._.opinions` and `Span._.opinions`. Importing this module registers them."""
+"""`Doc._.opinions`, and what is derived from it. Importing this module registers them."""
 
 import warnings
-from bisect import bisect_left
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from typing import Any
@@ -12,6 +11,7 @@ from spacy.tokens import Doc, Span, SpanGroup
 from spacy_ssa.core.errors import SsaError
 from spacy_ssa.core.offsets import Offsets
 from spacy_ssa.core.opinion import ROLES, Opinion
+from spacy_ssa.core.overall import Overall, overall
 from spacy_ssa.doc.span_group import (
     DEFAULT_KEY,
     phrase_spans,
@@ -19,6 +19,7 @@ from spacy_ssa.doc.span_group import (
     snap,
     write_opinions,
 )
+from spacy_ssa.doc.span_index import SpanIndex
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,11 +61,18 @@ class DocOpinion:
 
 
 def register(key: str) -> None:
-    """Make `Doc._.KEY` and `Span._.KEY` show the opinions stored under that key."""
+    """Make `Doc._.KEY`, `Span._.KEY` and their kin show the opinions stored under that key."""
     if not Doc.has_extension(key):
         Doc.set_extension(key, getter=partial(_of_doc, key), setter=partial(_assign, key))
-    if not Span.has_extension(key):
-        Span.set_extension(key, getter=partial(_of_span, key))
+    getters: list[tuple[Any, str, Callable[..., Any]]] = [
+        (Span, key, _of_span),
+        (Span, f"{key}_about", _about_span),
+        (Doc, f"{key}_overall", _overall),
+        (Span, f"{key}_overall", _overall),
+    ]
+    for owner, name, getter in getters:
+        if not owner.has_extension(name):
+            owner.set_extension(name, getter=partial(getter, key))
 
 
 def _of_doc(key: str, doc: Doc) -> tuple[DocOpinion, ...] | None:
@@ -73,27 +81,33 @@ def _of_doc(key: str, doc: Doc) -> tuple[DocOpinion, ...] | None:
 
 
 def _of_span(key: str, span: Span) -> tuple[DocOpinion, ...] | None:
-    doc = span.doc
+    index = _index(span.doc, key)
+    return index and tuple(_on_doc(span.doc, opinion) for opinion in index.inside(span))
+
+
+def _about_span(key: str, span: Span) -> tuple[DocOpinion, ...] | None:
+    index = _index(span.doc, key)
+    return index and tuple(_on_doc(span.doc, opinion) for opinion in index.about(span))
+
+
+def _overall(key: str, text: Doc | Span) -> Overall | None:
+    if isinstance(text, Doc):
+        opinions = read_opinions(text, key)
+        return None if opinions is None else overall(opinions)
+    index = _index(text.doc, key)
+    return index and overall(index.inside(text))
+
+
+def _index(doc: Doc, key: str) -> SpanIndex | None:
     if key not in doc.spans:
         return None
-    opinions = _read_once(doc.spans[key], key, len(doc.spans[key]), len(doc))
-    first, stop = (
-        bisect_left(opinions, edge, key=lambda opinion: _extent(opinion)[0])
-        for edge in (span.start_char, span.end_char)
-    )
-    inside = (o for o in opinions[first:stop] if _extent(o)[1] <= span.end_char)
-    return tuple(_on_doc(doc, opinion) for opinion in inside)
-
-
-def _extent(opinion: Opinion) -> tuple[int, int]:
-    phrase = opinion.expression or opinion.target or ((0, 0),)
-    return phrase[0][0], phrase[-1][1]
+    return _read_once(doc.spans[key], key, len(doc.spans[key]), len(doc))
 
 
 @lru_cache(maxsize=1)
-def _read_once(group: SpanGroup, key: str, *sizes: int) -> tuple[Opinion, ...]:
+def _read_once(group: SpanGroup, key: str, *sizes: int) -> SpanIndex:
     """Keeps a loop over a long doc's sentences linear. A group does not keep its doc alive."""
-    return read_opinions(group.doc, key) or ()
+    return SpanIndex(read_opinions(group.doc, key) or ())
 
 
 def _assign(key: str, doc: Doc, values: Iterable[DocOpinion | Mapping[str, Any]] | None) -> None:

@@ -11,7 +11,7 @@ from spacy_ssa.core.errors import SsaError
 from spacy_ssa.doc.span_group import read_opinions
 from spacy_ssa.views.graph import draw
 from spacy_ssa.views.pages import fill
-from spacy_ssa.views.passages import Passage, excerpt, extent
+from spacy_ssa.views.passages import Passage, drawable, excerpt, extent
 
 Drawable = Doc | Span | Iterable[Doc | Span]
 
@@ -28,7 +28,7 @@ def render(
 
     page: Give a whole HTML page instead of one SVG picture.
     jupyter: Show the picture and return None. By default, that happens in a notebook.
-    width: The pixels at which lines wrap. One opinion always stays on one line.
+    width: The pixels at which lines wrap.
     spans_key: The pipe's `spans_key`, if it has its own.
     """
     passages = _passages(docs, spans_key)
@@ -109,7 +109,8 @@ def _whole(doc: Doc, key: str) -> Passage:
             f'The doc that starts {doc[:8].text[:60]!r} has no opinions under "{key}". Run it '
             'through a pipeline with nlp.add_pipe("structured_sentiment"), or set doc._.opinions.'
         )
-    return Passage(doc.text, opinions)
+    text = doc.text
+    return Passage(text, tuple(drawable(text, opinion) for opinion in opinions))
 
 
 def _part(whole: Passage, span: Span) -> Passage:

@@ -6,7 +6,7 @@ from spacy_ssa.core.errors import SsaError
 from spacy_ssa.formats.detect import JSON_SUFFIXES, SUFFIXES
 
 SPLITS = ("train", "dev", "test")
-_DATA_SUFFIXES = (*JSON_SUFFIXES, ".txt", *SUFFIXES)
+_DATA_SUFFIXES = (*JSON_SUFFIXES, ".txt", ".xml", ".apc", *SUFFIXES)
 
 
 def resolve(path: Path) -> Path:

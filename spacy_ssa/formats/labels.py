@@ -7,6 +7,7 @@ from dataclasses import replace
 from unicodedata import normalize
 
 from spacy_ssa.core.errors import Repair
+from spacy_ssa.core.opinion import ROLES
 from spacy_ssa.core.record import Reading
 from spacy_ssa.formats.options import ReadOptions
 
@@ -48,7 +49,7 @@ def _spellings(
     chosen = dict(known)
     final = {}
     for label, _ in Counter(labels).most_common():
-        name = rename(label, options.labels)
+        name = label if (name := rename(label, options.labels)) in ROLES else name
         final[label] = chosen.setdefault(label_key(name), name.strip()) if options.repair else name
     return final
 
@@ -70,7 +71,9 @@ def respell(
             if polarity != IGNORE:
                 intensity = None if intensity == IGNORE else intensity
                 opinions.append(replace(opinion, polarity=polarity, intensity=intensity))
-        sentences.append(replace(sentence, opinions=tuple(opinions)))
+        # A text whose only label is ignored has none, which is not the same as no opinion.
+        if opinions or sentence.roles or not sentence.opinions:
+            sentences.append(replace(sentence, opinions=tuple(opinions)))
     repairs = [
         Repair(file, f"id {ids[0]}", f'read the label "{old}" as "{new}"', f"{len(ids)} in all")
         for (old, new), ids in changes.items()

@@ -1,10 +1,24 @@
-"""What a user can tell the readers of annotated data."""
+"""What a user can tell the readers."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
 OffsetUnit = Literal["characters", "utf16"]
+ONE_COLUMN = "\uffff"
+"""As a delimiter: a noncharacter, so that no text is split at it."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Layout:
+    """How a file was saved, as far as the user has said. A `header` of 0 is none."""
+
+    encoding: str | None = None
+    delimiter: str | None = None
+    header: int | None = None
+
+
+FOUND = Layout()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -23,6 +37,11 @@ class ReadOptions:
     tokenized: bool | None = None
     holders: bool = True
     repair: bool = True
+    layout: Layout = FOUND
+
+    @property
+    def encoding(self) -> str | None:
+        return self.layout.encoding
 
 
 DEFAULT_OPTIONS = ReadOptions()

@@ -1,25 +1,18 @@
 """Text, JSON and JSON Lines files as people save them, with errors that give the place."""
 
-import codecs
 import json
-import re
 from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any
 
-from charset_normalizer import from_bytes
+import chardet
 
 from spacy_ssa.core.atomic import atomic_write
 from spacy_ssa.core.errors import SsaError
 
-_BLOCK = 1 << 20
-# UTF-32's little-endian mark starts with UTF-16's, so it comes first.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+DEEPEST = 100
+"""The levels of lists and objects that JSON may have."""
 
 
 def require_file(path: Path) -> None:
@@ -29,62 +22,72 @@ def require_file(path: Path) -> None:
         raise SsaError(f"{path}: there is no such file. Check its name and folder.")
 
 
-def detect_encoding(path: Path) -> str:
-    """The codec of a text file, found in constant memory. The codec drops a byte order mark."""
+def encoding_of(path: Path) -> str:
     require_file(path)
     with path.open("rb") as file:
-        # Blocks end at line breaks, so that none cuts a UTF-8 character.
-        return _encoding(iter(lambda: file.read(_BLOCK) + file.readline(), b""), str(path))
+        # Plain ASCII tells nothing, and a large file may have its first accent far down.
+        telling = (line for n, line in enumerate(file) if not (n and line.isascii()) or 0 in line)
+        sample = b"".join(islice(telling, 50))
+    era = chardet.EncodingEra.MODERN_WEB
+    found = chardet.detect(sample, encoding_era=era, max_bytes=len(sample) + 1)
+    if not found["encoding"] and found["mime_type"] != "application/octet-stream":
+        raise SsaError(f"{path} is not text, but {found['mime_type']}. Unpack or convert it.")
+    return found["encoding"] or "utf-8"
 
 
-def open_text(path: Path) -> TextIO:
-    """Open a file for streaming. Line breaks are left as they are, since offsets count them."""
-    return path.open(encoding=detect_encoding(path), errors="replace", newline="")
+def encoding_notes(path: Path, given: str | None) -> list[str]:
+    if given or (found := encoding_of(path)).lower().startswith(("utf-8", "ascii")):
+        return []
+    return [f"{path}: it is read as {found}. If letters come out wrong, give --encoding."]
 
 
-def read_text(path: Path) -> str:
-    with open_text(path) as file:
-        return file.read()
+def text_lines(path: Path, encoding: str | None = None) -> Iterator[str]:
+    """Without a byte order mark. Line breaks are left as they are, since offsets count them."""
+    encoding = encoding or encoding_of(path)
+    try:
+        with path.open(encoding=encoding, newline="") as file:
+            yield file.readline().removeprefix("\ufeff")
+            yield from file
+    except LookupError:
+        raise SsaError(f'"{encoding}" is not an encoding. Give one such as cp1250.') from None
+    except UnicodeError:
+        before = path.read_bytes().decode(encoding, errors="replace").partition("\ufffd")[0]
+        raise SsaError(
+            f"{path}, line {before.count(chr(10)) + 1}: this is not {encoding} text. Give "
+            "--encoding, or retype the line's accented letters and save it as UTF-8."
+        ) from None
 
 
-def decode(data: bytes, name: str) -> str:
-    """Bytes from elsewhere than a file as text. `name` is the place that an error gives."""
-    return data.decode(_encoding([data], name), errors="replace")
+def read_text(path: Path, encoding: str | None = None) -> str:
+    return "".join(text_lines(path, encoding))
 
 
-def read_lines(path: Path) -> Iterator[tuple[int, str]]:
+def read_lines(path: Path, encoding: str | None = None) -> Iterator[tuple[int, str]]:
     """Each line that is not blank, with its number from 1 and without its line break."""
-    with open_text(path) as file:
-        for number, line in enumerate(file, start=1):
-            # Files that were joined have a byte order mark in the middle.
-            if (content := line.lstrip("\ufeff").rstrip("\r\n\x1a")).strip():
-                yield number, content
+    for number, line in enumerate(text_lines(path, encoding), start=1):
+        # Files that were joined have a byte order mark in the middle.
+        if (content := line.lstrip("\ufeff").rstrip("\r\n\x1a")).strip():
+            yield number, content
 
 
-def read_json(path: Path) -> Any:
-    text = read_text(path).rstrip("\x1a")
-    if not text.strip():
+def numbered_lines(path: Path, encoding: str | None = None) -> Iterator[tuple[str, str]]:
+    return ((f"line {number}", line) for number, line in read_lines(path, encoding))
+
+
+def read_json(path: Path, encoding: str | None = None) -> Any:
+    if not (text := read_text(path, encoding).rstrip("\x1a")).strip():
         raise SsaError(f"{path} is empty. Save or export it again.")
     return _parse(text, path, first_line=1)
 
 
-def read_json_lines(path: Path) -> Iterator[tuple[int, Any]]:
-    """Each line's number and value."""
-    for number, line in read_lines(path):
-        yield number, _parse(line, path, first_line=number)
-
-
-def read_json_records(path: Path) -> Iterator[tuple[str, Any]]:
-    """The records of a JSON array or of JSON Lines, whatever the file's suffix.
-
-    Each comes with its place: "record 3" or "line 3". A lone object is one record.
-    """
-    _, first = next(read_lines(path), (0, ""))
-    if first.lstrip().startswith("{") and first.strip() != "{":
-        for number, record in read_json_lines(path):
-            yield f"line {number}", record
+def read_json_records(path: Path, encoding: str | None = None) -> Iterator[tuple[str, Any]]:
+    """The records of a JSON array or of JSON Lines, each with its place. An object is one."""
+    first = next(read_lines(path, encoding), (0, ""))[1].strip()
+    if first.startswith("{") and first.endswith("}"):
+        for number, line in read_lines(path, encoding):
+            yield f"line {number}", _parse(line, path, first_line=number)
     else:
-        data = read_json(path)
+        data = read_json(path, encoding)
         for number, record in enumerate(data if isinstance(data, list) else [data], start=1):
             yield f"record {number}", record
 
@@ -103,60 +106,22 @@ def write_json_array(path: Path, records: Iterable[Any]) -> None:
 def _parse(text: str, path: Path, *, first_line: int) -> Any:
     try:
         # Not strict: a tab or line break typed inside a string is what it seems.
-        return json.loads(text, strict=False)
+        value = json.loads(text, strict=False)
+        if text.count("[") + text.count("{") <= DEEPEST or _depth([value]) <= DEEPEST:
+            return value
     except json.JSONDecodeError as error:
-        place = f"{path}, line {first_line + error.lineno - 1}, column {error.colno}"
-        problem = error.msg.removesuffix(" at").removesuffix(" starting")
+        raise SsaError(
+            f"{path}, line {first_line + error.lineno - 1}, column {error.colno}: this is not "
+            f"valid JSON ({error.msg.removesuffix(' at')}). Correct it, or export the file again."
+        ) from None
     except (RecursionError, ValueError):
-        place, problem = f"{path}, line {first_line}", "too deeply nested, or a number too long"
+        pass
     raise SsaError(
-        f"{place}: this is not valid JSON ({problem}). Correct it, or export the file again."
+        f"{path}, line {first_line}: JSON may nest {DEEPEST} levels deep and have numbers of "
+        "4,300 digits, and this goes past a limit. Export the file again."
     )
 
 
-def _encoding(blocks: Iterable[bytes], name: str) -> str:
-    line, has_utf8 = 1, False
-    for index, block in enumerate(blocks):
-        if index == 0 and (wide := _wide_encoding(block, name)):
-            return wide
-        try:
-            block.decode("utf-8")
-        except UnicodeDecodeError as error:
-            lenient = block.decode("utf-8", errors="replace")
-            n_good = len(re.findall("[^\x00-\x7f\ufffd]", lenient))
-            if has_utf8 or n_good >= lenient.count("\ufffd"):
-                # Reading it as a code page would garble every accent and emoji in it.
-                line += block.count(b"\n", 0, error.start)
-                raise SsaError(
-                    f"{name}, line {line}: the file is UTF-8, but this line is not. "
-                    "Retype its accented characters, and save the file as UTF-8."
-                ) from None
-            return _code_page(block, name)
-        line += block.count(b"\n")
-        has_utf8 = has_utf8 or not block.isascii()
-    return "utf-8-sig"
-
-
-def _wide_encoding(head: bytes, name: str) -> str | None:
-    for mark, codec in _MARKS:
-        if head.startswith(mark):
-            return codec
-    if head.startswith((b"PK\x03\x04", b"\x1f\x8b", b"%PDF-", b"\xd0\xcf\x11\xe0", b"PAR1")):
-        raise SsaError(
-            f"{name} is not a text file, but an archive or a document. "
-            "Unpack it, or give it the suffix of its real format."
-        )
-    even, odd = head[0:4096:2], head[1:4096:2]
-    if odd.count(0) > len(odd) / 3 > even.count(0):
-        return "utf-16-le"
-    if even.count(0) > len(even) / 3 > odd.count(0):
-        return "utf-16-be"
-    return None
-
-
-def _code_page(block: bytes, name: str) -> str:
-    # Western text with few accents fits many code pages, of which cp1252 is by far the likeliest.
-    match = from_bytes(block, cp_isolation=["cp1252"]).best() or from_bytes(block).best()
-    if match is None:
-        raise SsaError(f"{name} is not text in a known encoding. Save it as UTF-8.")
-    return match.encoding
+def _depth(values: Iterable[Any]) -> int:
+    parts = [v.values() if type(v) is dict else v for v in values if type(v) in (dict, list)]
+    return 1 + _depth(chain(*parts)) if parts else 0

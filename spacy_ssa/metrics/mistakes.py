@@ -8,7 +8,7 @@ from spacy_ssa.core.indexed import TokenOpinion, to_offsets
 from spacy_ssa.core.opinion import ROLES, Opinion, Role
 from spacy_ssa.core.record import Record
 from spacy_ssa.metrics.overlap import overlap
-from spacy_ssa.metrics.pairing import Pair, pair_up
+from spacy_ssa.metrics.pairing import Label, Pair, pair_up
 
 KINDS = {
     "Missed opinion": "No prediction corresponds to this gold opinion.",
@@ -34,6 +34,8 @@ class Mistake:
     text: str
     gold: Opinion | None
     predicted: Opinion | None
+    nearby: tuple[Opinion, ...] = ()
+    """For an extra opinion, the gold's opinions on the same words."""
 
 
 def find_mistakes(
@@ -60,10 +62,18 @@ def find_mistakes(
             text=pair.sentence.text,
             gold=restore(wanted, pair),
             predicted=restore(found, pair),
+            nearby=tuple(filter(None, (restore(o, pair) for o in _nearby(found, wanted, pair)))),
         )
         for pair in pairs
         for kind, wanted, found in _differences(pair)
     ]
+
+
+def _nearby(
+    found: TokenOpinion | None, wanted: TokenOpinion | None, pair: Pair
+) -> list[TokenOpinion]:
+    words = {*found.expression, *found.target} if found and not wanted else set()
+    return [other for other in pair.gold if words & {*other.expression, *other.target}]
 
 
 def _differences(pair: Pair) -> Iterator[tuple[str, TokenOpinion | None, TokenOpinion | None]]:
@@ -71,7 +81,7 @@ def _differences(pair: Pair) -> Iterator[tuple[str, TokenOpinion | None, TokenOp
     gold, predicted = (dict.fromkeys(side) for side in (pair.gold, pair.predicted))
     for wanted, found in sorted(product(gold, predicted), key=_likeness, reverse=True):
         related = _touch(wanted, found, "expression") or (
-            wanted.target and _touch(wanted, found, "target")
+            (wanted.target or isinstance(wanted, Label)) and _touch(wanted, found, "target")
         )
         if related and wanted in gold and found in predicted:
             del gold[wanted], predicted[found]
@@ -96,7 +106,7 @@ def _touch(wanted: TokenOpinion, found: TokenOpinion, role: Role) -> bool:
 
 
 def _kind(wanted: TokenOpinion, found: TokenOpinion) -> str | None:
-    for role in reversed(ROLES):
+    for role in () if isinstance(wanted, Label) else reversed(ROLES):
         if not _touch(wanted, found, role):
             return f"Wrong {role}"
     if wanted.polarity != found.polarity:

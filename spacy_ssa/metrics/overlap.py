@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from spacy_ssa.core.indexed import TokenOpinion
 from spacy_ssa.core.opinion import ROLES
-from spacy_ssa.metrics.pairing import Pair
+from spacy_ssa.metrics.pairing import Label, Pair
 
 
 class Tally(NamedTuple):
@@ -21,7 +21,10 @@ def overlap(own: TokenOpinion, other: TokenOpinion) -> float:
     """The mean share of `own`'s three phrases that `other` covers, or 0 if any one is missed.
 
     An absent holder or target matches only an absent one. An empty expression matches nothing.
+    A partial label has no more than a target, and that must be exact.
     """
+    if isinstance(own, Label):
+        return float(own.target == other.target)
     total = 0.0
     for role in reversed(ROLES):
         mine, theirs = own.phrase(role), other.phrase(role)

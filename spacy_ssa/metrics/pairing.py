@@ -5,11 +5,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from spacy_ssa.core.errors import SsaError
-from spacy_ssa.core.indexed import TokenOpinion
+from spacy_ssa.core.indexed import Indices, TokenOpinion
 from spacy_ssa.core.offsets import Offsets, covered_tokens
 from spacy_ssa.core.opinion import ROLES, Opinion
 from spacy_ssa.core.record import Record
 from spacy_ssa.metrics.scored_tokens import official_indices, official_tokens, scoring_tokens
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Label(TokenOpinion):
+    """What partial gold says or is told: the polarity of a target, or with none, of a text."""
+
+    expression: Indices = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +30,8 @@ class Pair:
     tokens: Offsets
     gold: tuple[TokenOpinion, ...]
     predicted: tuple[TokenOpinion, ...]
+    candidates: tuple[TokenOpinion, ...] = ()
+    """Where only the text is labelled, the opinions from which its label is `predicted`."""
 
 
 def pair_up(
@@ -101,10 +110,32 @@ def _pair(gold: Record, predicted: Record, official: bool, ignore_holders: bool)
             score=opinion.score,
         )
 
-    found = tuple(map(index, predicted.opinions))
-    return Pair(
-        gold, tokens, tuple(map(index, gold.opinions)), found if with_holders else _distinct(found)
-    )
+    wanted, found = (tuple(map(index, record.opinions)) for record in (gold, predicted))
+    if not gold.is_partial:
+        return Pair(gold, tokens, wanted, found if with_holders else _distinct(found))
+    if labels_targets(gold):
+        return Pair(gold, tokens, _target_labels(wanted), _target_labels(found))
+    labels = _distinct([Label(polarity=opinion.polarity) for opinion in wanted])
+    return Pair(gold, tokens, labels, text_labels(found, len(labels)), found)
+
+
+def labels_targets(gold: Record) -> bool:
+    return "target" in gold.roles or any(opinion.target for opinion in gold.opinions)
+
+
+def _target_labels(opinions: Sequence[TokenOpinion]) -> tuple[TokenOpinion, ...]:
+    aimed = (opinion for opinion in opinions if opinion.target)
+    return _distinct([Label(target=o.target, polarity=o.polarity, score=o.score) for o in aimed])
+
+
+def text_labels(opinions: Sequence[TokenOpinion], n_labels: int) -> tuple[TokenOpinion, ...]:
+    """The polarities with the highest summed scores, as many as the gold has."""
+    weights: dict[str, float] = {}
+    for opinion in opinions:
+        if opinion.polarity != "neutral":
+            weights[opinion.polarity] = weights.get(opinion.polarity, 0) + confidence(opinion)
+    leaders = sorted(weights, key=weights.__getitem__, reverse=True) or ["neutral"]
+    return tuple(Label(polarity=polarity) for polarity in leaders[:n_labels])
 
 
 def confidence(opinion: Opinion | TokenOpinion) -> float:

@@ -10,7 +10,7 @@ from spacy_ssa.core.opinion import Role
 from spacy_ssa.core.record import Record
 from spacy_ssa.graphs.dependency import encode
 from spacy_ssa.metrics.overlap import Tally, graph_tally
-from spacy_ssa.metrics.pairing import Pair, pair_up
+from spacy_ssa.metrics.pairing import Pair, labels_targets, pair_up
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +39,15 @@ class Scores:
     targeted: PRF
     uf1: PRF
     lf1: PRF
+
+
+def headline(gold: Sequence[Record]) -> str:
+    """What `Scores.sf1` is on this gold, as it counts only what was labelled."""
+    names = {
+        "SF1" if not r.is_partial else "Targeted F1" if labels_targets(r) else "Accuracy"
+        for r in gold
+    }
+    return names.pop() if len(names) == 1 else "F1 of what was labelled"
 
 
 def evaluate(

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from spacy_ssa.core.record import Record
-from spacy_ssa.metrics.overlap import Tally, credit, overlap
-from spacy_ssa.metrics.pairing import confidence, pair_up
+from spacy_ssa.metrics.overlap import Tally, credit, graph_tally, overlap
+from spacy_ssa.metrics.pairing import Pair, confidence, labels_targets, pair_up, text_labels
 from spacy_ssa.metrics.scores import PRF
 
 GRID = np.arange(101) / 100
@@ -40,24 +40,41 @@ def threshold_curve(
     ignore_holders: bool = False,
 ) -> list[CurvePoint]:
     """A point for each threshold from 0 to 1, in steps of 0.01."""
-    predicted_credit, n_kept, gold_credit = np.zeros((3, len(GRID)))
+    predicted_credit, n_predicted, gold_credit, n_kept = np.zeros((4, len(GRID)))
     n_gold = 0
     for pair in pair_up(gold, predicted, official=official, ignore_holders=ignore_holders):
         n_gold += len(pair.gold)
-        if not pair.predicted:
-            continue
-        is_kept = np.array([confidence(opinion) for opinion in pair.predicted])[:, None] >= GRID
+        is_text = pair.sentence.is_partial and not labels_targets(pair.sentence)
+        candidates = pair.candidates if is_text else pair.predicted
+        is_kept = np.array([confidence(opinion) for opinion in candidates])[:, None] >= GRID
         n_kept += is_kept.sum(axis=0)
-        predicted_credit += [credit(opinion, pair.gold) for opinion in pair.predicted] @ is_kept
-        for opinion in pair.gold:
-            shares = np.array([overlap(opinion, other) for other in pair.predicted])
-            agrees = (shares > 0) & [other.polarity == opinion.polarity for other in pair.predicted]
-            gold_credit += (shares[:, None] * is_kept).max(axis=0) * is_kept[agrees].any(axis=0)
-    rows = np.column_stack([GRID, predicted_credit, n_kept, gold_credit]).tolist()
+        if is_text:
+            earned, n_labels, found, _ = _text_tallies(pair, is_kept.sum(axis=0).tolist()).T
+            predicted_credit += earned
+            n_predicted += n_labels
+            gold_credit += found
+        elif candidates:
+            n_predicted += is_kept.sum(axis=0)
+            predicted_credit += [credit(opinion, pair.gold) for opinion in candidates] @ is_kept
+            for opinion in pair.gold:
+                shares = np.array([overlap(opinion, other) for other in candidates])
+                agrees = (shares > 0) & [other.polarity == opinion.polarity for other in candidates]
+                gold_credit += (shares[:, None] * is_kept).max(0) * is_kept[agrees].any(0)
+    rows = np.column_stack([GRID, predicted_credit, n_predicted, gold_credit, n_kept]).tolist()
     return [
-        CurvePoint(threshold, PRF.from_tallies([Tally(earned, kept, found, n_gold)]), int(kept))
-        for threshold, earned, kept, found in rows
+        CurvePoint(threshold, PRF.from_tallies([Tally(earned, n, found, n_gold)]), int(kept))
+        for threshold, earned, n, found, kept in rows
     ]
+
+
+def _text_tallies(pair: Pair, counts: Sequence[int]) -> np.ndarray:
+    """The tally of a text's label, when only so many of its surest opinions are kept."""
+    surest = sorted(pair.candidates, key=confidence, reverse=True)
+    tallies = {
+        count: graph_tally(replace(pair, predicted=text_labels(surest[:count], len(pair.gold))))
+        for count in set(counts)
+    }
+    return np.array([tallies[count] for count in counts])
 
 
 def best_threshold(

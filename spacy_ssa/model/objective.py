@@ -7,7 +7,7 @@ from torch import Tensor
 
 from spacy_ssa.core.indexed import TokenSentence
 from spacy_ssa.nn.parser import Parser
-from spacy_ssa.nn.partial import Clue, chances, clues_of, partial_loss
+from spacy_ssa.nn.partial import Clue, chances, clues_of, partial_loss, stray_loss
 
 
 def batch_loss(
@@ -29,8 +29,13 @@ def batch_loss(
         partial = [n for n in numbers if "expression" not in gold[n].roles]
         if whole:
             losses.append(parser.loss(*_select(vectors, numbers, whole, gold)))
-        if own := clues_of([gold[n] for n in partial]):
-            found.append(chances(parser, *_select(vectors, numbers, partial, gold), own))
+        if not partial:
+            continue
+        own_vectors, sentences = _select(vectors, numbers, partial, gold)
+        evidence = parser.evidence(own_vectors, sentences)
+        losses.append(partial_weight * stray_loss(*evidence, sentences))
+        if own := clues_of(sentences):
+            found.append(chances(*evidence, sentences, own))
             clues += (clue._replace(sentence=partial[clue.sentence]) for clue in own)
     if clues:
         keys = [(c.sentence, c.target) if c.target else texts[c.sentence] for c in clues]

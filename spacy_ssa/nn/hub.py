@@ -17,7 +17,11 @@ from spacy_ssa.nn.wordpieces import Wordpieces
 
 MAX_PIECES = 512
 DEFAULT_ENCODER = "intfloat/e5-small-v2"
-_PINNED = {DEFAULT_ENCODER: "ffb93f3bd4047442299a41ebb6fa998a38507c52"}
+PHRASE_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+_PINNED = {
+    DEFAULT_ENCODER: "ffb93f3bd4047442299a41ebb6fa998a38507c52",
+    PHRASE_ENCODER: "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+}
 # The settings of a model that have an entry for each layer.
 _PER_LAYER = ("layer_types", "attention_window")
 

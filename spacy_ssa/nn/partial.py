@@ -11,7 +11,6 @@ import torch
 from torch import Tensor
 
 from spacy_ssa.core.indexed import Indices, TokenSentence
-from spacy_ssa.nn.parser import Parser
 
 NEUTRAL = "Neutral"
 """As a partial label, this asks only that there be no opinion of another polarity."""
@@ -37,20 +36,20 @@ def clues_of(sentences: Sequence[TokenSentence]) -> list[Clue]:
 
 
 def chances(
-    parser: Parser, vectors: Tensor, sentences: Sequence[TokenSentence], clues: Sequence[Clue]
+    polarities: Tensor, targets: Tensor, sentences: Sequence[TokenSentence], clues: Sequence[Clue]
 ) -> Tensor:
     """The probability of the likeliest opinion that bears on each clue.
 
+    polarities, targets: From `Parser.evidence`.
     RETURNS: (n_clues, n_polarities)
     """
-    polarities, targets = parser.evidence(vectors, sentences)
-    shares, beside = torch.zeros(2, len(clues), 1, vectors.shape[1])
+    shares, beside = torch.zeros(2, len(clues), 1, targets.shape[2])
     for place, clue in enumerate(clues):
         if clue.target:
             shares[place, :, list(clue.target)] = 1 / len(clue.target)
             beside[place, :, _beside(clue, sentences[clue.sentence])] = 1
-    shares, beside = shares.to(vectors.device), beside.to(vectors.device)
-    rows = torch.tensor([clue.sentence for clue in clues], device=vectors.device)
+    shares, beside = shares.to(targets.device), beside.to(targets.device)
+    rows = torch.tensor([clue.sentence for clue in clues], device=targets.device)
     covers = (targets[rows] * shares).sum(-1) + (1 - shares.sum(-1))
     bears = covers * (1 - (targets[rows] * beside).amax(-1))
     return (polarities[rows] * bears[..., None]).amax(1)
@@ -63,6 +62,17 @@ def _beside(clue: Clue, sentence: TokenSentence) -> list[int]:
     taken = {token for opinion in sentence.opinions for token in opinion.target}
     near = {token + step for token in clue.target for step in (-1, 1)} - taken
     return [token for token in near if 0 <= token < sentence.n_tokens]
+
+
+def stray_loss(polarities: Tensor, targets: Tensor, sentences: Sequence[TokenSentence]) -> Tensor:
+    """Where all targets were labelled, no opinion may have another. Tensors are as in `chances`."""
+    is_other = torch.zeros(len(sentences), 1, targets.shape[2])
+    for row, sentence in enumerate(sentences):
+        if "target" in sentence.roles:
+            is_other[row, :, : sentence.n_tokens] = 1
+            is_other[row, :, [token for o in sentence.opinions for token in o.target]] = 0
+    strays = polarities.sum(-1).clamp(max=1) * (targets * is_other.to(targets.device)).amax(-1)
+    return -(1 - strays.amax(1) + 1e-7).log().sum()
 
 
 def partial_loss(

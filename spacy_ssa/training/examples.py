@@ -39,7 +39,7 @@ def sentence_examples(records: Iterable[Record], nlp: Language, key: str, file: 
     """
     examples, gold, repairs = prepared = Prepared([], [], [])
     for record in records:
-        if record.is_partial and not record.opinions:
+        if not record.roles & {"expression", "target"} and not record.opinions:
             continue
         doc = blank_doc(record, nlp)
         parts = segments(doc)

@@ -73,7 +73,7 @@ class Run:
         for name, records in (("training", train), ("dev", dev)):
             if not any(record.opinions for record in records):
                 raise SsaError(f"The {name} data holds no opinion. Label some, and export again.")
-        self.nlp: Language = start_pipeline(recipe)
+        self.nlp: Language = start_pipeline(recipe, sum(len(r.text.split()) for r in train))
         self.settings = self.nlp.config.interpolate()["training"]
         if self.settings["max_epochs"] < 0:
             raise SsaError("The number of epochs is negative. Give 0 or more.")

@@ -13,12 +13,12 @@ from thinc.api import Config, ConfigValidationError
 from spacy_ssa.core.errors import SsaError
 from spacy_ssa.datasets.spacy_files import blank_pipeline
 from spacy_ssa.formats.text import require_file
+from spacy_ssa.nn.phrases import MULTILINGUAL
 from spacy_ssa.pipeline.factories import FACTORIES
 from spacy_ssa.pipeline.loading import BEST_BUNDLED, load_pipeline, our_pipe
 
-MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-
 _RATE, _FINE_TUNING_RATE = 1e-3, 4e-4
+_EPOCHS, _BATCH, _FEWEST_STEPS = 12, 256, 200
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -45,7 +45,9 @@ class Recipe:
             raise SsaError("A model or a config brings its own parser. Leave --parser out.")
 
 
-def start_pipeline(recipe: Recipe) -> Language:
+def start_pipeline(recipe: Recipe, n_words: int = 0) -> Language:
+    """n_words: The size of the training data. A small set gets small batches, for enough steps."""
+    tokens = min(max(n_words * _EPOCHS // _FEWEST_STEPS, 1), _BATCH) if n_words else _BATCH
     try:
         if recipe.config:
             require_file(recipe.config)
@@ -54,7 +56,7 @@ def start_pipeline(recipe: Recipe) -> Language:
             return load_model_from_config(config, auto_fill=True)
         if recipe.model and recipe.model not in FACTORIES:
             nlp = load_pipeline(recipe.model)
-            nlp.config = _with_training(nlp, _FINE_TUNING_RATE, recipe.settings)
+            nlp.config = _with_training(nlp, _FINE_TUNING_RATE, tokens, recipe.settings)
             if any(not name.startswith("training.") for name in recipe.settings):
                 raise SsaError('Of a trained model, only "training." settings can be changed.')
             return nlp
@@ -64,7 +66,9 @@ def start_pipeline(recipe: Recipe) -> Language:
         bare = {"pretrained": None, "model": {"tok2vec": {"name": encoder}}}
         factory = FACTORIES[recipe.model or recipe.parser or BEST_BUNDLED]
         nlp.add_pipe(factory, config=bare if encoder else {})
-        config = _with_training(nlp, _RATE if encoder else _FINE_TUNING_RATE, recipe.settings)
+        config = _with_training(
+            nlp, _RATE if encoder else _FINE_TUNING_RATE, tokens, recipe.settings
+        )
         return load_model_from_config(config, auto_fill=True)
     except ConfigValidationError as error:
         raise SsaError(f"{recipe.config or 'The settings'}: {str(error).strip()}") from error
@@ -82,7 +86,7 @@ def initialize(nlp: Language, recipe: Recipe, examples: Sequence[Example]) -> No
         nlp.initialize(lambda: examples)
 
 
-def _with_training(nlp: Language, rate: float, settings: Mapping[str, Any]) -> Config:
+def _with_training(nlp: Language, rate: float, tokens: int, settings: Mapping[str, Any]) -> Config:
     """Only our pipe learns. Those before it run, so that it sees docs as it will in use."""
     pipe = our_pipe(nlp, str(nlp.path))
     config = nlp.config.copy()
@@ -97,13 +101,13 @@ def _with_training(nlp: Language, rate: float, settings: Mapping[str, Any]) -> C
     }
     sf1 = "sf1" if pipe.spans_key == "opinions" else f"{pipe.spans_key}_sf1"
     config["training"].update(
-        max_epochs=12,
+        max_epochs=_EPOCHS,
         max_steps=0,
         patience=0,
         accumulate_gradient=1,
         frozen_components=[name for name in nlp.pipe_names if name != pipe.name],
         annotating_components=nlp.pipe_names[: nlp.pipe_names.index(pipe.name)],
-        batcher={"@batchers": "spacy_ssa.ByLength.v1", "tokens": 256},
+        batcher={"@batchers": "spacy_ssa.ByLength.v1", "tokens": tokens},
         optimizer={"@optimizers": "Adam.v1", "learn_rate": rate, "L2": 0.01, "grad_clip": 1.0},
         before_update={"@callbacks": "spacy_ssa.WarmupDecay.v1"},
         before_to_disk={"@callbacks": "spacy_ssa.ChooseThreshold.v1"},

@@ -2,7 +2,7 @@
 
 from zlib import crc32
 
-from spacy_ssa.analysis.tones import NEGATIVE, NEUTRAL, POSITIVE, Tone
+from spacy_ssa.core.tones import NEGATIVE, NEUTRAL, POSITIVE, Tone
 
 _USUAL = {POSITIVE: "#0b7355", NEGATIVE: "#bb2d1b", NEUTRAL: "#59626e"}
 _OTHERS = ("#7a3db8", "#8f5a00", "#b0226f", "#0a6d8a", "#5a6b00", "#4646c6")

@@ -9,7 +9,7 @@ from spacy_ssa.formats.text import write_text
 from spacy_ssa.metrics.mistakes import KINDS, Mistake
 from spacy_ssa.views.graph import Graph, draw
 from spacy_ssa.views.pages import fill
-from spacy_ssa.views.passages import excerpt, window_on
+from spacy_ssa.views.passages import drawable, excerpt, window_on
 
 _MAX_SHOWN = 150
 _EXCERPT_LENGTH = 400
@@ -45,7 +45,9 @@ def write_mistakes(mistakes: Iterable[Mistake], path: Path, *, title: str = "Mis
 
 
 def _case(mistake: Mistake) -> _Case:
-    sides = [[opinion] if opinion else [] for opinion in (mistake.gold, mistake.predicted)]
+    wanted = [mistake.gold] if mistake.gold else mistake.nearby
+    found = [mistake.predicted] if mistake.predicted else []
+    sides = [[drawable(mistake.text, opinion) for opinion in side] for side in (wanted, found)]
     window = window_on(mistake.text, sides[0] + sides[1], _EXCERPT_LENGTH)
     gold, predicted = (draw([excerpt(mistake.text, window, side)], width=_WIDTH) for side in sides)
     return _Case(mistake, gold, predicted)

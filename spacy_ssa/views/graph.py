@@ -8,9 +8,9 @@ from math import ceil, copysign
 
 from markupsafe import Markup
 
-from spacy_ssa.analysis.tones import tone_of
 from spacy_ssa.core.offsets import quote
 from spacy_ssa.core.printable import one_line, shorten
+from spacy_ssa.core.tones import tone_of
 from spacy_ssa.views.colours import colour_of
 from spacy_ssa.views.diagram import Node
 from spacy_ssa.views.layout import LABEL_SIZE, TEXT_SIZE, Box, Line, Link
@@ -47,14 +47,17 @@ def draw(passages: Sequence[Passage], *, width: int = 860) -> Graph:
             shapes += [*pen.line(line), "</g>"]
             y += line.bottom
     across, down = inner + 2 * _MARGIN, ceil(y) + _MARGIN
+    # What cannot be broken is shrunk.
+    shown = min(across, max(width, 1))
     svg = (
         f'<svg xmlns="http://www.w3.org/2000/svg" class="tex2jax_ignore mathjax_ignore" '
-        f'width="{across}" height="{down}" viewBox="0 0 {across} {down}" role="img" '
+        f'width="{shown}" height="{ceil(down * shown / across)}" '
+        f'viewBox="0 0 {across} {down}" role="img" '
         f'aria-label="{escape(_describe(passages))}" font-family="{FONT}" '
         f'font-size="{LABEL_SIZE}" text-anchor="middle" direction="ltr" fill="{_INK}">'
         f'<rect width="{across}" height="{down}" rx="8" fill="#fff"/>{"".join(shapes)}</svg>'
     )
-    return Graph(Markup(svg), across)
+    return Graph(Markup(svg), shown)
 
 
 def _describe(passages: Iterable[Passage]) -> str:
@@ -100,7 +103,7 @@ class _Pen:
         yield from map(self.arc, line.arcs)
         yield from map(self.label, line.arcs)
         for run in line.runs:
-            style = f'class="words" font-size="{TEXT_SIZE}"'
+            style = f'class="{"repeat" if line.is_repeat else "words"}" font-size="{TEXT_SIZE}"'
             yield self.text(run.text, run.left + run.width / 2, 0, TEXT_SIZE, style)
 
     def text(self, text: str, middle: float, y: float, size: int, style: str) -> str:

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from spacy_ssa.analysis.tones import tone_of
 from spacy_ssa.core.offsets import Fragment
 from spacy_ssa.core.opinion import Opinion
 from spacy_ssa.core.printable import one_line, shorten
+from spacy_ssa.core.tones import tone_of
 from spacy_ssa.views.diagram import Edge, Node, diagram
 from spacy_ssa.views.lettering import text_width
 
@@ -73,6 +73,7 @@ class Line:
     arcs: list[Link]
     ties: list[Link]
     width: float
+    is_repeat: bool = False
 
     @property
     def top(self) -> float:

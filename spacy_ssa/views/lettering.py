@@ -1,5 +1,6 @@
 """The width and direction of text, estimated without a font at hand."""
 
+import re
 import unicodedata
 from functools import lru_cache
 
@@ -13,11 +14,13 @@ _ASCII_WIDTHS = (
     *(56, 28, 56, 56, 22, 22, 50, 22, 83, 56, 56, 56, 56, 33, 50, 28, 56, 50, 72, 50, 50, 50, 33),
     *(26, 33, 58),
 )
+_JOINED = re.compile("\u200d[\u2190-\u2bff\U0001f000-\U0001faff]")
 _OTHER_WIDTHS = {"‘": 22, "’": 22, "“": 33, "”": 33, "‑": 33, "·": 28, "—": 100, "…": 100}
 
 
 def text_width(text: str, size: float) -> float:
-    return sum(map(_character_width, text)) * size / 100
+    # Emoji that are joined are drawn as the first alone.
+    return sum(map(_character_width, _JOINED.sub("", text))) * size / 100
 
 
 def is_right_to_left(text: str) -> bool:

@@ -4,14 +4,8 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from spacy_ssa.core.printable import printable, shorten
+from spacy_ssa.core.printable import percent, plural, printable, shorten
 from spacy_ssa.views.colours import colour_of
-from spacy_ssa.views.quotes import marked
-
-
-def _plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
 
 _ENVIRONMENT = Environment(
     loader=PackageLoader("spacy_ssa.views"),
@@ -21,7 +15,12 @@ _ENVIRONMENT = Environment(
     lstrip_blocks=True,
 )
 _ENVIRONMENT.filters.update(
-    plural=_plural, shorten=shorten, colour=colour_of, marked=marked, number="{:,}".format
+    plural=plural,
+    percent=percent,
+    shorten=shorten,
+    colour=colour_of,
+    number="{:,}".format,
+    signed=lambda value: f"{value:+.1f}".replace("-", "−"),
 )
 
 

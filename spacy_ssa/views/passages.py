@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from spacy_ssa.core.offsets import Fragment, Offsets, normalize, shift, trim
 from spacy_ssa.core.opinion import Opinion
@@ -20,6 +20,13 @@ def extent(*opinions: Opinion) -> Fragment:
     """From the first character of any of their phrases to the last."""
     parts = [part for o in opinions for part in o.holder + o.target + o.expression]
     return min(start for start, _ in parts), max(end for _, end in parts)
+
+
+def drawable(text: str, opinion: Opinion) -> Opinion:
+    """A partial label has no expression, so its polarity is drawn on what it labels."""
+    if opinion.expression:
+        return opinion
+    return replace(opinion, expression=opinion.target or ((0, len(text)),), target=())
 
 
 def _sentence_around(text: str, focus: Fragment, limit: int) -> Fragment:

@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from spacy_ssa.core.offsets import normalize
+from spacy_ssa.core.offsets import Offsets, normalize
 from spacy_ssa.core.opinion import Opinion
-from spacy_ssa.views.layout import SPACE, Line, lay_out
+from spacy_ssa.views.layout import SPACE, TEXT_SIZE, Line, lay_out
+from spacy_ssa.views.lettering import text_width
 from spacy_ssa.views.passages import SENTENCE_END, Passage, extent
 
 # Text without spaces may break after its own punctuation, and failing that anywhere.
 _WORD = re.compile(r"[^\s。！？、，]{1,24}[。！？、，]?|\S")
+_LONGEST_GAP = 16
 
 
 @dataclass(slots=True)
@@ -24,7 +26,7 @@ class _Block:
 
 
 def wrap(passage: Passage, width: float) -> Iterator[Line]:
-    """Lines of at most `width`, unless one opinion needs more. Sentences stay whole if they fit."""
+    """Lines of at most `width`, unless one phrase needs more. Sentences stay whole if they fit."""
     line: list[_Block] = []
     used = 0.0
     for sentence in _sentences(passage):
@@ -35,10 +37,38 @@ def wrap(passage: Passage, width: float) -> Iterator[Line]:
             ):
                 yield _join(passage.text, line)
                 line, used = [], 0.0
+            words = text_width(passage.text[block.start : block.end], TEXT_SIZE)
+            if block.opinions and block.width - SPACE > width and words > width / 2:
+                yield from _too_wide(passage.text, block, width)
+                continue
             line.append(block)
             used += block.width
     if line:
         yield _join(passage.text, line)
+
+
+def _too_wide(text: str, block: _Block, width: float) -> Iterator[Line]:
+    """The words alone, and under them each opinion, without the words between its phrases."""
+    yield from wrap(Passage(text[block.start : block.end]), width)
+    yield from (replace(_abridged(text, opinion), is_repeat=True) for opinion in block.opinions)
+
+
+def _abridged(text: str, opinion: Opinion) -> Line:
+    kept = normalize(text, opinion.holder + opinion.target + opinion.expression)
+    short, shifts, done = "", [], kept[0][0]
+    for start, end in kept:
+        gap = text[done:start]
+        short += gap if len(gap) <= _LONGEST_GAP else " … "
+        shifts.append((start, len(short) - start))
+        short, done = short + text[start:end], end
+
+    def move(offsets: Offsets) -> Offsets:
+        by = (next(by for first, by in reversed(shifts) if first <= start) for start, _ in offsets)
+        return tuple(
+            (start + own, end + own) for (start, end), own in zip(offsets, by, strict=True)
+        )
+
+    return lay_out(short, (0, len(short)), [opinion.map_phrases(move)])
 
 
 def _join(text: str, blocks: Sequence[_Block]) -> Line:

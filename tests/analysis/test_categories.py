@@ -2,7 +2,7 @@ import pytest
 
 from spacy_ssa.analysis.categories import read_categories
 from spacy_ssa.core.errors import SsaError
-from spacy_ssa.formats.tables.workbook import write as write_workbook
+from spacy_ssa.formats.tables.table_writing import write_table as write_workbook
 
 EXPECTED = {"Rooms": ("room", "bed"), "Café": ("crème brûlée",)}
 FILES = [

@@ -1,6 +1,6 @@
 import pytest
 
-from spacy_ssa.analysis.things import Categories, thing_of
+from spacy_ssa.analysis.things import thing_of
 
 
 @pytest.mark.parametrize(
@@ -21,7 +21,15 @@ def test_spellings_of_a_target_are_one_thing(lang, targets):
 
 
 @pytest.mark.parametrize(
-    "targets", [("parking", "park"), ("lighter", "light"), ("C++", "C#"), ("A/C", "C")]
+    "targets",
+    [
+        ("parking", "park"),
+        ("lighter", "light"),
+        ("C++", "C#"),
+        ("A/C", "C"),
+        ("2.5 stars", "25 stars"),
+        ("all inclusive", "inclusive"),
+    ],
 )
 def test_different_things_stay_apart(targets):
     assert len({thing_of(target, "en").key for target in targets}) == 2
@@ -30,11 +38,3 @@ def test_different_things_stay_apart(targets):
 @pytest.mark.parametrize("target", ["", "it", "It's", "They", "this one", "That", "all of them"])
 def test_a_pronoun_names_nothing(target):
     assert thing_of(target, "en").lemmas == ()
-
-
-def test_a_thing_falls_in_the_categories_of_its_longest_and_last_term():
-    terms = {"Rooms": ["room"], "Service": ["room service", "staff"], "Pool": [], "Team": ["staff"]}
-    categories = Categories(terms, "en")
-    targets = ["our double Rooms", "room service", "pool staff", "the pools", "mushroom"]
-    found = [list(categories.of(thing_of(target, "en"))) for target in targets]
-    assert found == [["Rooms"], ["Service"], ["Service", "Team"], ["Pool"], []]

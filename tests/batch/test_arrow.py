@@ -2,6 +2,7 @@ import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
+import spacy
 
 from spacy_ssa import SsaError, arrow_opinions
 from spacy_ssa.batch.models import ModelChoice
@@ -31,6 +32,12 @@ def test_pandas_keeps_its_index_and_columns_that_arrow_cannot_hold(tiny_model, k
     frame = pd.DataFrame({"text": [known[0][0], float("nan")], "mixed": [1, "a"]}, index=[7, 7])
     result = arrow_opinions(frame.astype({"text": "category"}), model=tiny_model)
     assert (list(result.index), list(result["opinions"])) == ([7, 7], [known[1][0], None])
+
+
+def test_a_loaded_pipeline_works_and_keeps_its_threshold(tiny_model, known):
+    nlp, table = spacy.load(tiny_model), pa.table({"text": known[0]})
+    assert arrow_opinions(table, model=nlp, threshold=1)["opinions"].to_pylist() != known[1]
+    assert arrow_opinions(table, model=nlp)["opinions"].to_pylist() == known[1]
 
 
 def test_no_rows_or_only_nulls_give_the_same_type(tiny_model):

@@ -95,8 +95,19 @@ def test_two_runs_cannot_share_an_output(job):
         assert journal_path(job.output).exists()
 
 
-def test_a_foreign_file_is_not_taken_for_progress(job):
-    journal_path(job.output).write_text("My own notes. " * 20)
-    with pytest.raises(SsaError, match="is not a run's saved progress"):
-        run_extraction(replace(job, restart=True), Watcher())
-    assert journal_path(job.output).read_text().startswith("My own notes.")
+def test_damaged_progress_stays_until_a_restart(job):
+    journal_path(job.output).write_text("Not a database. " * 20)
+    with pytest.raises(SsaError, match="is damaged.*--restart"):
+        run_extraction(job, Watcher())
+    assert journal_path(job.output).exists()
+    assert run_extraction(replace(job, restart=True), Watcher()).n_rows == 5
+
+
+def test_the_weights_are_loaded_before_the_clock_starts(job):
+    class Timer(Watcher):
+        def begin(self, source, n_done):
+            self.width = model.load().pipe.network.width
+
+    model = ModelChoice.of(None, 0.987)
+    run_extraction(replace(job, model=model), timer := Timer())
+    assert timer.width

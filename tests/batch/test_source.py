@@ -32,8 +32,14 @@ def test_an_obvious_text_column_is_found(opened, content):
 
 
 def test_two_columns_of_prose_are_not_guessed_between(opened):
-    message = 'Its columns are "Pros" and "Cons". Choose one with --text'
+    message = 'Its columns are "Pros" and "Cons". Choose one with --text.*\n  Cons: "The room was'
     with pytest.raises(SsaError, match=message), opened(f"Pros,Cons\n{PROSE},{PROSE} too\n"):
+        pass
+
+
+def test_an_owner_s_reply_is_not_taken_for_the_review(opened, faults):
+    content = (faults / "reply_column.csv").read_text()
+    with pytest.raises(SsaError, match='Guest review: "The room was dirty'), opened(content):
         pass
 
 
@@ -42,7 +48,7 @@ def test_two_columns_of_prose_are_not_guessed_between(opened):
     [
         (ColumnChoice(), {"input_score": "5", "input_Model": "X1", "shop": "Ely"}),
         (ColumnChoice(keep=["SHOP,score"]), {"shop": "Ely", "input_score": "5"}),
-        (ColumnChoice(keep=[""], split_by="model"), {"input_Model": "X1"}),
+        (ColumnChoice(keep=[""], for_report=["model"]), {"input_Model": "X1"}),
     ],
 )
 def test_kept_columns_never_clash_with_ours(opened, choice, kept):

@@ -39,10 +39,12 @@ def frame_of(spark, texts, n_partitions):
 
 def test_two_workers_agree_with_one_process_and_load_the_model_once(spark, tiny_model, examples):
     texts = [None, "", *(example.text for example in examples)] * 2
-    table = pa.table({"id": range(len(texts)), "review": texts})
+    table = pa.table({"review.stars": range(len(texts)), "review": texts})
     expected = arrow_opinions(table, "review", model=tiny_model).to_pylist()
 
-    result = spark_opinions(frame_of(spark, texts, 6), "review", model=tiny_model)
+    result = spark_opinions(
+        frame_of(spark, texts, 6).toDF(*table.schema.names), "review", model=tiny_model
+    )
 
     assert [row.asDict(recursive=True) for row in result.collect()] == expected
     assert any(row["opinions"] for row in expected)

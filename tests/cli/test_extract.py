@@ -76,6 +76,10 @@ def test_a_text_past_the_limit_is_reported_and_the_run_goes_on(tmp_path, tiny_mo
         ("--split-by model", "Add --report"),
         ("--report r.html --categories none.csv", "none.csv: there is no such file"),
         ("--report r.csv", "End its name with .html"),
+        ("--report reviews.csv/r.html", "r.html cannot be written"),
+        ("--report r.html --date model", '"model" holds "X1".*cannot be read as dates'),
+        ("--about it", "names no thing"),
+        ("--encoding klingon", '"klingon" is not an encoding'),
         ("--output a.pdf", "a.pdf: its suffix does not name a format"),
         ("--output reviews.csv", "reviews.csv is read by this command"),
         ("--from pdf", '"pdf" is not a format'),
@@ -110,6 +114,45 @@ def test_a_report_takes_a_higher_threshold_and_refuses_a_lower(reviews, tiny_mod
     assert rebuilt.read_bytes() == direct.read_bytes()
     with pytest.raises(SsaError, match="only opinions that score 0.05 or more"):
         run("report", saved, "-o", rebuilt, "--threshold", 0.01)
+
+
+def test_several_text_columns_are_read_and_named(faults, tiny_model):
+    columns = ("--text", "pros", "--text", "cons")
+    result = run("extract", faults / "pros_cons.csv", "--model", tiny_model, "-o", "-", *columns)
+    lines = [json.loads(line) for line in result.stdout.splitlines()]
+    assert [(line["id"], line["text_column"]) for line in lines[:3]] == [
+        ("1", "pros"),
+        ("1", "cons"),
+        ("2", "pros"),
+    ]
+    assert (len(lines), lines[1]["text"]) == (8, "The meetings are pointless.")
+
+
+def test_about_keeps_the_opinions_on_a_thing_and_the_text_s_polarity_follows(tiny_model, texts):
+    def first(*flags):
+        line = json.loads(
+            run("extract", "--model", tiny_model, "-o", "-", *flags, input=texts[0]).stdout
+        )
+        return [opinion["target"]["text"] for opinion in line["opinions"]], line["text_polarity"]
+
+    assert (
+        first()
+        == first("--about", "staff", "--about", "rooms")
+        == (["the room", "the staff"], "Mixed")
+    )
+    assert first("--about", "Rooms") == (["the room"], "Positive")
+    assert first("--about", "pool") == ([], "Neutral")
+
+
+def test_a_repeated_option_is_never_dropped_silently(tiny_model):
+    result = run("extract", "--model", "x", "--model", tiny_model, input="Hi")
+    assert "--model is given 2 times. Only the last counts." in result.stderr
+
+
+def test_a_sample_says_so_in_its_report(reviews, tiny_model, tmp_path):
+    run("extract", reviews, "--model", tiny_model, "--sample", 2, "-o", tmp_path / "a.csv")
+    run("report", tmp_path / "a.csv", "-o", tmp_path / "r.html")
+    assert "a random sample of the file&#39;s 5 rows" in (tmp_path / "r.html").read_text("utf-8")
 
 
 def test_a_killed_run_of_two_workers_resumes_to_the_same_output(tmp_path, tiny_model, texts):

@@ -38,11 +38,12 @@ def test_arrays_and_lines_give_the_same_records(tmp_path, content, records):
     [
         (b"", "x.json is empty"),
         (b'{"a": 1}\n{"a": }', "line 2, column 7: this is not valid JSON"),
-        (b"[" * 100_000, "not valid JSON"),
-        (b"PK\x03\x04", "an archive or a document"),
-        ('["é",\n'.encode() + '"é"]'.encode("cp1252"), "line 2: the file is UTF-8, but this line"),
+        (b"[" * 100_000, "may nest 100 levels"),
+        (b"[" * 101 + b"]" * 101, "may nest 100 levels"),
+        (b"%PDF-1.4\n%\xe2\xe3\n", "not text, but application/pdf"),
+        ('"é"\n'.encode() * 99 + '"é"'.encode("cp1252"), "line 100: this is not utf-8"),
     ],
-    ids=["empty", "syntax", "deep", "archive", "mixed"],
+    ids=["empty", "syntax", "deepest", "deep", "archive", "mixed"],
 )
 def test_an_unreadable_file_gives_the_place_and_cause(tmp_path, content, message):
     (tmp_path / "x.json").write_bytes(content)

@@ -1,5 +1,6 @@
 import pytest
 
+from spacy_ssa.core.record import Record
 from spacy_ssa.metrics.mistakes import KINDS, find_mistakes
 
 TEXT = "We love the pool, so warm, and the bar"
@@ -34,3 +35,11 @@ def test_a_mistake_holds_both_opinions_as_they_were_spelled(record):
 
     assert (mistake.id, mistake.text) == ("1", TEXT)
     assert (mistake.gold, mistake.predicted) == (*gold.opinions, *predicted.opinions)
+
+
+def test_an_extra_opinion_comes_with_the_gold_on_its_words(opinion):
+    text = "The soup was hot and cheap"
+    hot, cheap = (opinion(text, words, "Positive", "soup") for words in ("hot", "cheap"))
+    gold, found = ([Record(id="1", text=text, opinions=own)] for own in ((hot,), (hot, cheap)))
+
+    assert [(m.kind, m.nearby) for m in find_mistakes(gold, found)] == [("Extra opinion", (hot,))]

@@ -159,6 +159,7 @@ def test_new_results_have_the_released_columns_and_cells(suffix, v1, run, tmp_pa
     for row in (*found, *released):
         # Its wording is free to change.
         row["problem"] = bool(row["problem"])
+        del row["format_version"]
 
     assert_holds(found, released)
 

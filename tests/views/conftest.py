@@ -2,8 +2,6 @@ import shutil
 
 import pytest
 
-from spacy_ssa.core.opinion import Opinion
-
 
 @pytest.fixture(scope="session")
 def browser():
@@ -33,23 +31,3 @@ def visit(browser):
     yield open_file
     context.close()
     assert faults == []
-
-
-@pytest.fixture(scope="session")
-def opinion():
-    """Make an opinion from its words. A bar separates the parts of a discontinuous phrase."""
-
-    def make(text, expression, polarity, target="", holder="", score=None):
-        def find(phrase):
-            parts = filter(None, phrase.split("|"))
-            return tuple((text.index(part), text.index(part) + len(part)) for part in parts)
-
-        return Opinion(
-            expression=find(expression),
-            polarity=polarity,
-            target=find(target),
-            holder=find(holder),
-            score=score,
-        )
-
-    return make

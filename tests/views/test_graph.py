@@ -6,12 +6,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from spacy_ssa.analysis.tones import NEGATIVE, POSITIVE, tone_of
 from spacy_ssa.core.offsets import normalize, quote
 from spacy_ssa.core.opinion import Opinion
 from spacy_ssa.core.printable import printable
+from spacy_ssa.core.tones import NEGATIVE, POSITIVE, tone_of
 from spacy_ssa.views.diagram import diagram
 from spacy_ssa.views.graph import draw
+from spacy_ssa.views.lettering import text_width
 from spacy_ssa.views.pages import fill
 from spacy_ssa.views.passages import Passage, excerpt, window_on
 
@@ -158,3 +159,19 @@ def test_right_to_left_text_starts_at_the_right(show, opinion):
     page = show(text, opinion(text, "נפלא", "Positive", "החדר"))
     lefts = [word["left"] for word in page.locator(".words").evaluate_all(BOUNDS)]
     assert lefts[0] > lefts[1] > lefts[2]
+
+
+def test_a_long_sentence_fits_the_width_at_full_size(opinion):
+    text = f"The hotel {'that we had booked long ago for a wedding ' * 6}was dreadful but cheap."
+    opinions = (
+        opinion(text, "dreadful", "Negative", "The hotel"),
+        opinion(text, "cheap", "Positive", "The hotel"),
+    )
+    graph = draw([Passage(text, opinions)], width=500)
+
+    assert f'viewBox="0 0 {graph.width} ' in graph.svg and graph.width <= 500
+    assert graph.svg.count("wedding") == 6 and graph.svg.count('class="arc"') == 2
+
+
+def test_a_joined_emoji_is_as_wide_as_one():
+    assert text_width("👨‍👩‍👧‍👦", 16) == text_width("👨", 16)

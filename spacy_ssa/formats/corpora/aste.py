@@ -15,7 +15,7 @@ from spacy_ssa.core.record import Reading, Record
 from spacy_ssa.formats.labels import POLARITIES
 from spacy_ssa.formats.options import DEFAULT_OPTIONS, ReadOptions
 from spacy_ssa.formats.record_loop import BadRecord, Log, read_records
-from spacy_ssa.formats.text import read_lines
+from spacy_ssa.formats.text import numbered_lines
 
 _LITERAL_AS_JSON = str.maketrans("()'", '[]"')
 
@@ -29,7 +29,7 @@ def read_dmaste(path: Path, options: ReadOptions = DEFAULT_OPTIONS) -> Reading:
 
 
 def _read(path: Path, options: ReadOptions, *, ranges: bool) -> Reading:
-    lines = ((f"line {number}", line) for number, line in read_lines(path))
+    lines = numbered_lines(path, options.encoding)
     return read_records(path, lines, partial(_read_line, ranges=ranges), options)
 
 

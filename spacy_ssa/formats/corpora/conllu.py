@@ -25,7 +25,7 @@ _ARC = re.compile(r"([0-9]{1,9}):(.+)")
 
 def read(path: Path, options: ReadOptions = DEFAULT_OPTIONS) -> Reading:
     """The arcs may be in any of the dependency encodings, with or without inside labels."""
-    blocks = read_blocks(path)
+    blocks = read_blocks(path, options.encoding)
     columns = {len(word) for _, block in blocks for word in block.words}
     if columns == {10}:
         raise SsaError(

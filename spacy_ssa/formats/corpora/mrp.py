@@ -32,7 +32,7 @@ _OTHER_FRAMEWORKS = {"amr", "dm", "drg", "eds", "psd", "ptg", "ucca", "ud"}
 
 def read(path: Path, options: ReadOptions = DEFAULT_OPTIONS) -> Reading:
     """Either form: a graph is node-centric if a node is labelled with a polarity."""
-    records = list(read_json_records(path))
+    records = list(read_json_records(path, options.encoding))
     tokenized = options.tokenized
     if tokenized is None:
         tokenized = is_tokenized(str(r.get("input")) for _, r in records if isinstance(r, dict))

@@ -25,7 +25,7 @@ _KEYS: dict[Role, str] = {"holder": "Source", "target": "Target", "expression": 
 
 
 def read(path: Path, options: ReadOptions = DEFAULT_OPTIONS) -> Reading:
-    records = list(read_json_records(path))
+    records = list(read_json_records(path, options.encoding))
     texts = (str(record.get("text")) for _, record in records if isinstance(record, dict))
     parse = partial(_read_record, options=options, looks_tokenized=is_tokenized(texts))
     reading = read_records(path, records, parse, options)

@@ -33,9 +33,9 @@ class Block:
     zero_based: bool = False
 
 
-def read_blocks(path: Path) -> list[tuple[str, Block]]:
+def read_blocks(path: Path, encoding: str | None = None) -> list[tuple[str, Block]]:
     """Each sentence, after its place in the file."""
-    blocks = list(_blocks(path))
+    blocks = list(_blocks(path, encoding))
     if not blocks:
         raise SsaError(f"{path} holds no sentences. Save or export it again.")
     zero_based = sum(_vote(word) for block in blocks for word in block.words) > 0
@@ -66,10 +66,10 @@ def read_sentence(block: Block, position: str, log: Log) -> Record:
     )
 
 
-def _blocks(path: Path) -> Iterator[Block]:
+def _blocks(path: Path, encoding: str | None) -> Iterator[Block]:
     """Sentences end where the next begins, since blank lines get lost or doubled in editing."""
     block: Block | None = None
-    for number, line in read_lines(path):
+    for number, line in read_lines(path, encoding):
         line = line.strip()
         is_comment = line.startswith("#")
         comments = dict(parse_comment_line(line)) if is_comment else {}

@@ -8,12 +8,13 @@ from pathlib import Path
 
 from spacy_ssa.core.errors import SsaError
 from spacy_ssa.core.opinion import ROLES, Opinion
+from spacy_ssa.formats.options import FOUND, Layout
 from spacy_ssa.formats.record_loop import BadRecord, Log
 from spacy_ssa.formats.results.phrases import offsets_cell, read_phrase, words_cell
 from spacy_ssa.formats.results.schema import VERSION
 from spacy_ssa.formats.tables.by_suffix import read_table, table_format
-from spacy_ssa.formats.tables.delimited import unguard
 from spacy_ssa.formats.tables.table import Cell, Row, Table
+from spacy_ssa.formats.tables.table_writing import unguard
 
 
 def opinion_cells(text: str, opinions: Sequence[Opinion]) -> list[dict[str, Cell]]:
@@ -60,21 +61,21 @@ def read_share(cell: str) -> float | None:
     return share if share <= 1 else None
 
 
-def read_opinion_table(path: Path, names: Sequence[str] = ()) -> Table:
+def read_opinion_table(path: Path, names: Sequence[str] = (), layout: Layout = FOUND) -> Table:
     """A table whose version is checked, and whose texts are as they were before we wrote them."""
     names = (*names, "expression", "polarity")
-    format = table_format(path, names)
-    table = read_table(path, names=names, format=format)
+    format = table_format(path, names, layout)
+    table = read_table(path, names=names, format=format, layout=layout)
     version = table.find("format_version")
     guarded = format in ("csv", "tsv") and table.find("expression_offsets") is not None
 
     def rows() -> Iterator[Row]:
         for row in table.rows():
             found = "" if version is None or row.problem else row.cells[version].strip()
-            if found and not re.fullmatch(rf"{VERSION}([.,]0+)?", found):
+            if found and not re.fullmatch(rf"[1-{VERSION}]([.,]0+)?", found):
                 raise SsaError(
                     f"{path}, {row.place}: these results have format version {found}, and this "
-                    f"spacy_ssa reads version {VERSION}. Upgrade it, or extract them again."
+                    f"spacy_ssa reads up to version {VERSION}. Upgrade it, or extract them again."
                 )
             yield replace(row, cells=tuple(map(unguard, row.cells))) if guarded else row
 

@@ -1,6 +1,6 @@
 """Gathering the rows of each text in a sheet that people have sorted and added to."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from spacy_ssa.core.opinion import Opinion
@@ -26,9 +26,16 @@ def entries(table: Table, columns: Mapping[str, int]) -> Iterator[Entry]:
     above = None
     for row in table.rows():
         entry = Entry(row.place, {name: row.cells[i] for name, i in columns.items()}, row.problem)
-        continues = entry["expression"].strip() and not entry["text"].strip()
+        continues = (
+            entry["expression" if "expression" in columns else "target"].strip()
+            and not entry["text"].strip()
+        )
         if above and continues and entry["id"].strip() in ("", above["id"].strip()):
-            inherited = {name: above[name] for name in ("id", "text", "row") if name in columns}
+            inherited = {
+                name: above[name]
+                for name in ("id", "text", "text_column", "row")
+                if name in columns
+            }
             entry = replace(entry, cells={**entry.cells, **inherited})
         yield entry
         above = entry
@@ -52,13 +59,19 @@ def gather(rows: Iterable[Entry]) -> list[list[Entry]]:
     ]
 
 
-def group_opinions(group: list[Entry], log: Log) -> tuple[Opinion, ...]:
+def group_opinions(
+    group: list[Entry],
+    log: Log,
+    read: Callable[[str, Mapping[str, str], Log], Iterable[Opinion]] = read_opinions,
+) -> tuple[Opinion, ...]:
     """The opinions of one text's rows. The log is left at the row that is bad, if one is."""
-    opinions = []
+    opinions: list[Opinion] = []
     for entry in group:
         log.record = entry.place
         log.identify(entry["id"].strip(), "")
         if entry.problem:
             raise BadRecord(entry.problem)
-        opinions += read_opinions(group[0]["text"], entry.cells, log)
+        opinions += read(group[0]["text"], entry.cells, log)
+    log.record = group[0].place
+    log.identify(group[0]["id"].strip(), "")
     return tuple(opinions)

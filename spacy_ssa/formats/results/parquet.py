@@ -17,6 +17,7 @@ OPINIONS_TYPE = pa.list_(pa.struct([*((role, _PHRASE) for role in ROLES), *_LABE
 """A list of what `Opinion.to_dict` gives."""
 
 _TYPES = {"opinions": OPINIONS_TYPE, "threshold": pa.float64(), "format_version": pa.int32()}
+_TYPES |= {"sampled_from": pa.int64()}
 _GROUP_ROWS = 2048
 
 

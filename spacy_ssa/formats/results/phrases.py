@@ -34,12 +34,12 @@ def read_phrase(text: str, words: str, offsets: str, role: str, log: Log) -> Off
         _spelling(words_cell(text, given)) == _spelling(words)
     ):
         return given
-    places = _search(text, words, whole_words=True) if words != "-" else []
+    places = places_of(text, words) if words != "-" else []
     if not places and words.casefold() in _PLACEHOLDERS:
         return ()
     if not places and (plain := unicodedata.normalize("NFKC", words).strip('.,;"“”')):
-        places = _search(text, plain, whole_words=True)
-    if not places and (places := _search(text, words, whole_words=False)):
+        places = places_of(text, plain)
+    if not places and (places := places_of(text, words, whole_words=False)):
         log.note("found a phrase only inside a longer word", f'{role} "{words}"')
     if not places:
         raise BadRecord(f'the {role} "{words}" is not in the text; copy it as the text has it')
@@ -59,7 +59,7 @@ def _spelling(words: str) -> list[str]:
     return _GAP.sub(" ", words).split() or words.split()
 
 
-def _search(text: str, words: str, *, whole_words: bool) -> list[Offsets]:
+def places_of(text: str, words: str, *, whole_words: bool = True) -> list[Offsets]:
     """The places of the first reading that has any: as typed, as bracketed, or with gaps."""
     for flags in (re.NOFLAG, re.IGNORECASE):
         if places := _matches(text, ["", words, ""], flags, whole_words):

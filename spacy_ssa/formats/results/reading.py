@@ -7,26 +7,32 @@ from pathlib import Path
 
 from spacy_ssa.core.errors import SsaError
 from spacy_ssa.core.record import Result
+from spacy_ssa.formats.options import FOUND, Layout
 from spacy_ssa.formats.record_loop import BadRecord, Log
 from spacy_ssa.formats.results.cells import read_opinion_table, read_share
 from spacy_ssa.formats.results.grouping import Entry, entries, gather, group_opinions
-from spacy_ssa.formats.results.schema import Results, kept_columns
-from spacy_ssa.formats.tables.table import name_key
+from spacy_ssa.formats.results.schema import OFFSET_COLUMNS, Results, kept_columns
+from spacy_ssa.formats.tables.table import Row, name_key
 
 _FIX = "Give a file that `spacy-ssa extract --output` wrote."
 
 
-def read_results(path: Path) -> Results:
+def read_results(path: Path, layout: Layout = FOUND) -> Results:
     """Where runs were joined, the threshold is their highest, below which some have no opinions."""
-    table = read_opinion_table(path)
+    table = read_opinion_table(path, layout=layout)
     nested = table.find("opinions") is not None
     for name in ("text", "opinions" if nested else "expression", "model", "threshold"):
         table.require(name, _FIX)
-    kept = kept_columns(table.columns)
+    first = dict(
+        zip(map(name_key, table.columns), next(table.rows(), Row("", ())).cells, strict=False)
+    )
+    kept = kept_columns(table.columns, 1 if first.get("formatversion", "").startswith("1") else 2)
+    own = {name_key(name): name for name in (*OFFSET_COLUMNS, "text_column", "sampled_from")}
     columns = {
-        name if name in kept else name_key(name).replace("offsets", "_offsets"): index
+        name if name in kept else own.get(name_key(name), name_key(name)): index
         for index, name in enumerate(table.columns)
     }
+    sampled_from = "" if "sampled_from" in kept else first.get("sampledfrom", "")
 
     def rows() -> Iterator[Entry]:
         return entries(table, columns)
@@ -46,6 +52,8 @@ def read_results(path: Path) -> Results:
         lang=next(iter(runs))[2] or "xx",
         kept=kept,
         rows=results,
+        has_columns="text_column" in columns.keys() - kept,
+        sampled_from=int(sampled_from) if sampled_from.isdecimal() else None,
     )
     return saved if len(set(thresholds)) == 1 else at_threshold(saved, max(thresholds))
 
@@ -86,4 +94,5 @@ def _result(path: Path, group: list[Entry], kept: Sequence[str]) -> Result:
         opinions=tuple(opinion for opinion in opinions if opinion.expression),
         kept={name: first[name] for name in kept},
         problem=first["problem"] or None,
+        column="" if "text_column" in kept else first["text_column"],
     )

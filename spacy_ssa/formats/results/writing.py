@@ -8,14 +8,16 @@ from typing import Any
 
 from spacy_ssa.core.atomic import atomic_write
 from spacy_ssa.core.errors import SsaError
+from spacy_ssa.core.overall import overall
 from spacy_ssa.core.record import Result
 from spacy_ssa.formats.results.cells import opinion_cells
-from spacy_ssa.formats.results.schema import OFFSET_COLUMNS, OPINION_COLUMNS, RUN_COLUMNS, Results
-from spacy_ssa.formats.tables.by_suffix import write_table
+from spacy_ssa.formats.results.schema import OFFSET_COLUMNS, OPINION_COLUMNS, Results
 from spacy_ssa.formats.tables.table import Cell
+from spacy_ssa.formats.tables.table_writing import write_table
 
 # Numbers that a spreadsheet shows as they were written: not 007, 1.50 or a 16-digit code.
 _PLAIN_NUMBER = re.compile(r"0|(?=.{1,15}\Z)-?([1-9][0-9]*|(0|[1-9][0-9]*)\.(?!0000)[0-9]*[1-9])")
+_BLANK = Result(id="", text="")
 
 
 def require_results_suffix(path: Path) -> None:
@@ -31,6 +33,10 @@ def write_results(results: Results, path: Path) -> None:
     _WRITERS[path.suffix.lower()](results, path)
 
 
+def kept_cell(cell: str) -> Cell:
+    return float(cell) if _PLAIN_NUMBER.fullmatch(cell) else cell
+
+
 def json_line(result: Result, results: Results) -> str:
     line = json.dumps(_record(result, results), ensure_ascii=False)
     # Some readers of JSON Lines also break lines at these.
@@ -44,9 +50,16 @@ def _record(result: Result, results: Results) -> dict[str, Any]:
         "text": result.text,
         "opinions": None if result.problem else opinions,
         **result.kept,
-        "problem": result.problem,
+        **_on_text(result, results),
         **results.run,
     }
+
+
+def _on_text(result: Result, results: Results) -> dict[str, Cell]:
+    column = {"text_column": result.column} if results.has_columns else {}
+    is_read = result.text.strip() and not result.problem
+    polarity = overall(result.opinions).polarity if is_read else None
+    return {**column, "text_polarity": polarity, "problem": result.problem}
 
 
 def _write_json_lines(results: Results, path: Path) -> None:
@@ -57,22 +70,19 @@ def _write_json_lines(results: Results, path: Path) -> None:
 def _write_parquet(results: Results, path: Path) -> None:
     from spacy_ssa.formats.results import parquet
 
-    columns = ("id", "text", "opinions", *results.kept, "problem", *RUN_COLUMNS)
+    columns = ("id", "text", "opinions", *results.kept, *_on_text(_BLANK, results), *results.run)
     parquet.write(path, columns, (_record(result, results) for result in results.rows()))
 
 
 def _write_sheet(results: Results, path: Path) -> None:
-    columns = ("id", "text", *OPINION_COLUMNS, *results.kept, "problem")
-    columns += (*OFFSET_COLUMNS, "row", *RUN_COLUMNS)
+    columns = ("id", "text", *OPINION_COLUMNS, *results.kept, *_on_text(_BLANK, results))
+    columns += (*OFFSET_COLUMNS, "row", *results.run)
 
     def rows() -> Iterator[list[Cell]]:
         for number, result in enumerate(results.rows(), start=1):
-            shared: dict[str, Cell] = {
-                name: float(cell) if _PLAIN_NUMBER.fullmatch(cell) else cell
-                for name, cell in result.kept.items()
-            }
+            shared = {name: kept_cell(cell) for name, cell in result.kept.items()}
             shared.update(results.run, id=result.id, text=result.text)
-            shared.update(problem=result.problem, row=number)
+            shared.update(_on_text(result, results), row=number)
             for cells in opinion_cells(result.text, result.opinions):
                 yield [cells.get(column, shared.get(column)) for column in columns]
 

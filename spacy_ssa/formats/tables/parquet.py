@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -21,9 +22,17 @@ def _rows(path: Path) -> Iterator[Row]:
     number = 0
     with _open(path) as file:
         for batch in file.iter_batches(batch_size=1024, use_threads=False):
-            for values in zip(*(column.to_pylist() for column in batch.columns), strict=True):
+            for values in zip(*map(_values, batch.columns), strict=True):
                 number += 1
                 yield Row(f"row {number}", tuple(map(cell_text, values)))
+
+
+def _values(column: pa.Array) -> list[Any]:
+    try:
+        return list(column.to_pylist())
+    except (OverflowError, ValueError):  # A time that Python cannot hold.
+        values = (column.slice(row, 1) for row in range(len(column)))
+        return [None if own.null_count else str(own).strip("[ \n]") for own in values]
 
 
 @contextmanager

@@ -69,6 +69,11 @@ def name_key(name: str) -> str:
     return re.sub(r"[\s_.:*\ufeff\u200b-]+", "", name).casefold()
 
 
+def part_name(name: str, part: int) -> str:
+    """The name of a sheet or column that continues another."""
+    return name if part == 1 else f"{name}, part {part}"
+
+
 def distinct_names(names: Iterable[str]) -> tuple[str, ...]:
     """Number the second and later uses of a name."""
     distinct: dict[str, None] = {}

@@ -10,7 +10,7 @@ from spacy_ssa.core.record import Reading, Record
 from spacy_ssa.formats.options import DEFAULT_OPTIONS, ReadOptions
 from spacy_ssa.formats.record_loop import UNCHECKED, BadRecord, Log, repair_sentence
 from spacy_ssa.formats.text import read_lines, read_text, require_file
-from spacy_ssa.formats.tools.links import linked_opinions
+from spacy_ssa.formats.tools.links import linked_record
 from spacy_ssa.formats.tools.marks import Link, Mark, in_characters
 
 _FRAGMENT = r"[0-9]{1,15} +[0-9]{1,15}"
@@ -91,15 +91,14 @@ def read(path: Path, options: ReadOptions = DEFAULT_OPTIONS) -> Reading:
 
 def _read_document(text_file: Path, ann_file: Path, log: Log, options: ReadOptions) -> Record:
     document = _Document()
-    for number, line in read_lines(ann_file):
+    for number, line in read_lines(ann_file, options.encoding):
         log.record = f"line {number}"
         document.add(line.strip())
     log.record = ""
     if not document.marks:
         log.note("took a document without spans as checked", "if it is not, delete this file")
-    text = read_text(text_file)
+    text = read_text(text_file, options.encoding)
     has_bom = text_file.read_bytes().startswith(codecs.BOM_UTF8)
     marks = in_characters(text, document.all_marks(), log, chosen=options.offsets, has_bom=has_bom)
-    opinions = linked_opinions(text, marks, document.links, options.labels, log)
-    record = Record(id=text_file.stem, text=text, opinions=opinions)
+    record = linked_record(text_file.stem, text, marks, document.links, options.labels, log)
     return repair_sentence(record, log) if options.repair else record

@@ -1,5 +1,6 @@
 """Label Studio's JSON: its export, and pre-annotations for assets/label-studio.xml."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -12,8 +13,9 @@ from spacy_ssa.core.errors import Repair
 from spacy_ssa.core.offsets import Offsets
 from spacy_ssa.core.opinion import Opinion
 from spacy_ssa.core.record import Reading, Record
-from spacy_ssa.formats.labels import POLARITIES
+from spacy_ssa.formats.labels import POLARITIES, label_key, rename
 from spacy_ssa.formats.options import DEFAULT_OPTIONS, ReadOptions
+from spacy_ssa.formats.partial_labels import labels_on, partial_record
 from spacy_ssa.formats.record_loop import (
     UNCHECKED,
     BadRecord,
@@ -23,15 +25,16 @@ from spacy_ssa.formats.record_loop import (
     required,
 )
 from spacy_ssa.formats.text import read_json_records, write_json_array
-from spacy_ssa.formats.tools.links import linked_opinions
+from spacy_ssa.formats.tools.links import linked_record
 from spacy_ssa.formats.tools.marks import Link, Mark, in_characters
 from spacy_ssa.formats.tools.schemes import CONTINUES
 
+_ADDRESS = re.compile(r"(/data/|[a-z0-9-]+://)\S+")
 _CONFIGURED = {*POLARITIES.values(), "Slight", "Standard", "Strong"}
 
 
 def read(path: Path, options: ReadOptions = DEFAULT_OPTIONS) -> Reading:
-    records = list(read_json_records(path))
+    records = list(read_json_records(path, options.encoding))
     parse = partial(_read_task, options=options, text_key=_text_key(task for _, task in records))
     return read_records(path, records, parse, options)
 
@@ -60,9 +63,19 @@ def _read_task(
         return None
     marks, links = _marks_and_links(results, log)
     text = _text(data, text_key)
+    if _ADDRESS.fullmatch(text.strip()):
+        raise BadRecord(f'its text is only the address "{text:.60}": import the texts themselves')
+    if not marks and (chosen := _text_polarities(results, options)):
+        labels = (label for polarity in chosen for label in labels_on((), polarity))
+        return partial_record(task_id, text, labels, has_targets=False, log=log)
     marks = in_characters(text, marks, log, chosen=options.offsets)
-    opinions = linked_opinions(text, marks, links, options.labels, log)
-    return Record(id=task_id, text=text, opinions=opinions)
+    return linked_record(task_id, text, marks, links, options.labels, log)
+
+
+def _text_polarities(results: list[Any], options: ReadOptions) -> list[str]:
+    values = (result["value"] for result in results if result["type"] == "choices")
+    choices = (str(choice) for value in values for choice in optional(value, "choices", list) or ())
+    return [own for own in choices if label_key(rename(own, options.labels)) in POLARITIES]
 
 
 def _results(task: Any, log: Log) -> list[Any] | None:
@@ -95,8 +108,11 @@ def _marks_and_links(results: list[Any], log: Log) -> tuple[list[Mark], list[Lin
             continue
         value = required(result, "value", dict)
         name = str(result.get("from_name", kind))
+        if kind.endswith("labels") and kind != "labels":
+            raise BadRecord(f'its spans are "{kind}", which do not count characters: use <Text>')
         if kind not in ("labels", "choices") or (kind == "choices" and "start" not in value):
-            log.note_once(f'ignored the field "{name}"', "it is not a span's label or choice")
+            if kind != "choices" or len(results) > 1:
+                log.note_once(f'ignored the field "{name}"', "it is not a span's label or choice")
             continue
         offsets = ((required(value, "start", int), required(value, "end", int)),)
         key = str(result.get("id", f"#{number}"))

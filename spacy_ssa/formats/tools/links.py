@@ -6,6 +6,8 @@ from itertools import product
 
 from spacy_ssa.core.offsets import Offsets, quote
 from spacy_ssa.core.opinion import Opinion, Role, in_text_order
+from spacy_ssa.core.record import Record
+from spacy_ssa.formats.partial_labels import labels_on
 from spacy_ssa.formats.record_loop import BadRecord, Log
 from spacy_ssa.formats.tools.marks import Link, Mark
 from spacy_ssa.formats.tools.schemes import Meaning, interpret
@@ -28,10 +30,18 @@ class _Argument:
     link: Meaning
 
 
-def linked_opinions(
-    text: str, marks: Sequence[Mark], links: Sequence[Link], names: Mapping[str, str], log: Log
-) -> tuple[Opinion, ...]:
-    """One opinion for each holder and target of each expression. `names` maps the user's labels."""
+def linked_record(
+    id: str,
+    text: str,
+    marks: Sequence[Mark],
+    links: Sequence[Link],
+    names: Mapping[str, str],
+    log: Log,
+) -> Record:
+    """One opinion for each holder and target of each expression. `names` maps the user's labels.
+
+    A text whose spans are all targets with a polarity has partial labels.
+    """
     phrases: dict[str, _Phrase] = {}
     for mark in marks:
         if mark.id in phrases:
@@ -50,11 +60,20 @@ def linked_opinions(
             arrows.append((link, meaning))
     for link, meaning in arrows:
         _attach(phrases[link.tail], phrases[link.head], meaning, text, log)
-    opinions: list[Opinion] = []
-    for phrase in dict.fromkeys(phrases.values()):
-        if phrase.arguments or not (phrase.is_argument or phrase.meaning.ignored):
-            opinions += _opinions(phrase, text, log)
-    return in_text_order(dict.fromkeys(opinions))
+    used = [phrase for phrase in dict.fromkeys(phrases.values()) if not phrase.meaning.ignored]
+    if used and all(p.meaning.role == "target" and p.meaning.polarity for p in used):
+        labels = (label for p in used for label in labels_on(p.offsets, p.meaning.polarity))
+        return Record(id=id, text=text, opinions=tuple(labels), roles=frozenset({"target"}))
+    own = (phrase for phrase in used if phrase.arguments or not phrase.is_argument)
+    opinions = [opinion for phrase in own for opinion in _opinions(phrase, text, log)]
+    for opinion in opinions:
+        if not (words := quote(text, opinion.expression).strip()):
+            raise BadRecord("the span of an expression selects no words")
+        if not opinion.polarity:
+            raise BadRecord(f'the span "{words:.60}" has no polarity')
+    if used and not opinions and not any(p.meaning.ignored for p in phrases.values()):
+        raise BadRecord("none of its spans is an expression, or a target with a polarity")
+    return Record(id=id, text=text, opinions=in_text_order(dict.fromkeys(opinions)))
 
 
 def _join(phrases: dict[str, _Phrase], link: Link) -> None:

@@ -15,13 +15,13 @@ from spacy_ssa.formats.record_loop import (
     required,
 )
 from spacy_ssa.formats.text import read_json_records
-from spacy_ssa.formats.tools.links import linked_opinions
+from spacy_ssa.formats.tools.links import linked_record
 from spacy_ssa.formats.tools.marks import Link, Mark, in_characters
 
 
 def read(path: Path, options: ReadOptions = DEFAULT_OPTIONS) -> Reading:
     parse = partial(_read_record, options=options)
-    return read_records(path, read_json_records(path), parse, options)
+    return read_records(path, read_json_records(path, options.encoding), parse, options)
 
 
 def _read_record(record: Any, position: str, log: Log, *, options: ReadOptions) -> Record | None:
@@ -40,8 +40,7 @@ def _read_record(record: Any, position: str, log: Log, *, options: ReadOptions) 
         marks = {tail.id: tail, head.id: head} | marks
         links.append(Link(tail.id, head.id, optional(relation, "label", str) or ""))
     converted = in_characters(text, [*marks.values()], log, chosen=options.offsets)
-    opinions = linked_opinions(text, converted, links, options.labels, log)
-    return Record(id=record_id, text=text, opinions=opinions)
+    return linked_record(record_id, text, converted, links, options.labels, log)
 
 
 def _mark(span: Any) -> Mark:

@@ -66,7 +66,9 @@ def _with_label(meaning: Meaning, label: str, names: Mapping[str, str]) -> Meani
     if key in (CONTINUES, "fragment"):
         return replace(meaning, continues=True)
     if key in _ROLES:
-        return replace(meaning, role=_ROLES[key])
+        # "--label Positive=target" says that the spans with this polarity are targets.
+        polarity = label if label_key(label) in POLARITIES else meaning.polarity
+        return replace(meaning, role=_ROLES[key], polarity=polarity)
     if key in INTENSITIES:
         return replace(meaning, intensity=label)
     if key in POLARITIES or name != label:

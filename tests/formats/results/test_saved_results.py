@@ -1,7 +1,10 @@
 import csv
+import gc
 import json
 import zipfile
+from contextlib import nullcontext
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -13,7 +16,7 @@ from spacy_ssa.core.record import Result
 from spacy_ssa.formats.results.reading import read_results
 from spacy_ssa.formats.results.schema import Results
 from spacy_ssa.formats.results.writing import write_results
-from spacy_ssa.formats.tables import workbook
+from spacy_ssa.formats.tables import workbook_writing
 
 SUFFIXES = [".csv", ".tsv", ".xlsx", ".jsonl", ".parquet"]
 TEXT = "😍 We love it.\r\nNot at all clean"
@@ -72,12 +75,39 @@ def test_a_json_line_has_the_documented_keys(tmp_path):
         "text": TEXT,
         "opinions": [opinion.to_dict(TEXT) for opinion in OPINIONS],
         "stars": "-1.50",
+        "text_polarity": "Mixed",
         "problem": None,
         "model": "m",
         "threshold": 0.5,
         "lang": "en",
-        "format_version": 1,
+        "format_version": 2,
     }
+
+
+@pytest.mark.parametrize("suffix", SUFFIXES)
+def test_text_columns_and_a_sample_s_source_are_saved(tmp_path, suffix):
+    rows = [replace(row, column=name) for row in ROWS[:3] for name in ("pros", "cons")]
+    facts = {"model": "m", "threshold": 0.5, "lang": "en", "has_columns": True, "sampled_from": 90}
+    write_results(Results(kept=("stars",), rows=rows.__iter__, **facts), tmp_path / f"a{suffix}")
+    results = read_results(tmp_path / f"a{suffix}")
+    assert (list(results.rows()), results.has_columns, results.sampled_from) == (rows, True, 90)
+
+
+def test_a_column_that_version_1_kept_stays_the_user_s(tmp_path):
+    line = {"id": "1", "text": "Hi", "opinions": [], "text_polarity": "mine", "text_column": "x"}
+    run = {"model": "m", "threshold": 0.5, "lang": "en", "format_version": 1}
+    (tmp_path / "a.jsonl").write_text(json.dumps(line | run))
+    (row,) = read_results(tmp_path / "a.jsonl").rows()
+    assert (row.kept, row.column) == ({"text_polarity": "mine", "text_column": "x"}, "")
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="there is no device that is always full")
+@pytest.mark.filterwarnings("error::pytest.PytestUnraisableExceptionWarning")
+def test_a_full_disk_gives_one_message(tmp_path, monkeypatch):
+    monkeypatch.setattr(workbook_writing, "atomic_write", lambda _: nullcontext("/dev/full"))
+    with pytest.raises(SsaError, match="No space left"):
+        save(tmp_path / "a.xlsx")
+    gc.collect()
 
 
 def test_no_text_runs_as_a_formula(tmp_path):
@@ -90,7 +120,7 @@ def test_no_text_runs_as_a_formula(tmp_path):
 
 
 def test_a_workbook_continues_what_a_sheet_or_cell_cannot_hold(tmp_path, monkeypatch):
-    monkeypatch.setattr(workbook, "SHEET_ROWS", 4)
+    monkeypatch.setattr(workbook_writing, "SHEET_ROWS", 4)
     rows = [*ROWS, replace(ROWS[0], text=TEXT + " 😍 and so on" * 4000)]
     path = save(tmp_path / "a.xlsx", rows)
     assert "xl/worksheets/sheet6.xml" in zipfile.ZipFile(path).namelist()
@@ -118,7 +148,7 @@ def test_joined_runs_count_from_their_highest_threshold(tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"format_version": 1', '"format_version": 2', "line 1: .*format version 2"),
+        ('"format_version": 2', '"format_version": 3', "line 1: .*format version 3"),
         ('"model"', '"made_by"', 'no column "model".*extract --output'),
         ("[[5, 9]]", "[[5, 99]]", r"line 1 \(id 007\): .*outside the text"),
     ],

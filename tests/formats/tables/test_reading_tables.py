@@ -1,12 +1,21 @@
+import csv
+import io
 import json
+import re
 from datetime import date, datetime
+from zipfile import ZIP_DEFLATED, ZipFile
 
+import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 import xlsxwriter
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
 from spacy_ssa import SsaError
+from spacy_ssa.formats import archives
+from spacy_ssa.formats.options import Layout
 from spacy_ssa.formats.tables.by_suffix import read_table
 
 CLEAN = 'id,review\n007,"Café’s fine, but ""small"".\nWe left."\n8,\n9,NA\n'
@@ -154,3 +163,113 @@ def test_plain_text_has_a_row_for_each_line(tmp_path):
 def test_a_broken_file_is_named(tmp_path, name, content, message):
     with pytest.raises(SsaError, match=f"{name}.*{message}"):
         read(tmp_path, content, name)
+
+
+@pytest.mark.parametrize(
+    ("name", "n_rows", "last"),
+    [
+        ("header_stolen.csv", 5, "Great breakfast here"),
+        ("no_header.csv", 3, "Lovely pool"),
+        ("pandas_default.json", 2, "The pool was lovely."),
+        ("valid_wrapped.json", 2, "Bad tea."),
+        ("czech_cp1250.csv", 1, "Pokoj byl čistý, ale snídaně příliš drahá"),
+    ],
+)
+def test_no_row_is_lost_or_garbled(faults, name, n_rows, last):
+    rows = cells(read_table(faults / name))
+    assert (len(rows), rows[-1][-1]) == (n_rows, last)
+
+
+@pytest.mark.parametrize("orient", ["columns", "index", "split", "records", "table", "list"])
+def test_a_data_frame_is_read_however_it_was_written(tmp_path, orient):
+    frame = pd.DataFrame({"id": [1, 2], "text": ["Good", "Bad"]})
+    content = (
+        json.dumps(frame.to_dict("list")) if orient == "list" else frame.to_json(orient=orient)
+    )
+    assert [row[-2:] for row in cells(read(tmp_path, content, "a.json"))] == [
+        ("1", "Good"),
+        ("2", "Bad"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("content", "note"),
+    [
+        ("text\nIt’s bad\n".encode("cp1252"), "read as Windows-1252.*--encoding"),
+        ("Great\nThe staff were rude\n", "row 1 is read as the header.*--header 0"),
+        ("1,Feedback,The pool was lovely.\n2,Praise,So good.\n", "row 1 is read as the header"),
+        ('id\ttext\n1\t"Best\n2\tFlimsy\n3\tAll 24"\n', "row 2: .* lines that look like rows"),
+        ('id,text\n1,"Best\n2,Flimsy\n3,All 24"\n', "row 2: .* lines that look like rows"),
+    ],
+)
+def test_a_guess_is_never_silent(tmp_path, content, note):
+    assert re.search(note, " ".join(read(tmp_path, content).notes))
+    assert read(tmp_path, CLEAN).notes == ()
+
+
+@pytest.mark.parametrize(
+    ("content", "layout", "rows"),
+    [
+        ("text\nčaj\n".encode("iso8859-2"), Layout(encoding="iso8859-2"), [("čaj",)]),
+        ("id#text\n1#a,b\n", Layout(delimiter="#"), [("1", "a,b")]),
+        ("text,id\nGood,1\n", Layout(header=0), [("text", "id"), ("Good", "1")]),
+        ("March,2025\nid,text\n1,Good\n", Layout(header=2), [("1", "Good")]),
+    ],
+)
+def test_the_user_can_settle_it(tmp_path, content, layout, rows):
+    table = read(tmp_path, content, layout=layout)
+    assert (cells(table), table.notes) == (rows, ())
+
+
+def test_both_halves_of_a_row_that_a_line_break_splits_are_flagged(faults):
+    rows = list(read_table(faults / "short_rows.csv").rows())
+    assert ["line break" in (row.problem or "") for row in rows] == [True, True, False]
+
+
+def test_a_web_page_is_called_one(faults):
+    with pytest.raises(SsaError, match="is a web page"):
+        read_table(faults / "html_table.xls")
+
+
+def test_times_that_python_cannot_hold_cost_no_review(faults, tmp_path):
+    far = pa.array([10**15, None], pa.timestamp("s"))
+    pq.write_table(pa.table({"at": far, "text": ["Good", "Bad"]}), tmp_path / "a.parquet")
+    assert [text for _, text in cells(read_table(tmp_path / "a.parquet"))] == ["Good", "Bad"]
+    assert cells(read_table(faults / "nanoseconds.parquet"))
+
+
+@pytest.mark.parametrize("name", ["stray_cell_B.xlsx", "far_cell_other_sheet.xlsx"])
+def test_a_far_cell_costs_no_review(faults, name):
+    assert len(cells(read_table(faults / name))) == 2
+
+
+def test_a_workbook_that_unpacks_past_the_limit_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(archives, "_ALWAYS_ALLOWED", 10**6)
+    path = workbook(tmp_path / "a.xlsx", Data=[["text"], ["a"]])
+    with ZipFile(path, "a", ZIP_DEFLATED) as archive:
+        archive.writestr("xl/media/filler.xml", " " * 3 * 10**6)
+    with pytest.raises(SsaError, match="unpacks to 3 MB. The limit is 1 MB"):
+        read_table(path)
+
+
+@settings(derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
+@given(
+    texts=st.lists(
+        st.text("a1 .,;|\t\r\n\"'\\é😍") | st.sampled_from(["Feedback", "id"]),
+        min_size=1,
+        max_size=6,
+    ),
+    names=st.sampled_from([("id", "text"), ("Ticket", "Review", "Notes")]),
+    delimiter=st.sampled_from(",;\t|"),
+    quoting=st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+    encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
+)
+def test_any_table_gives_back_every_row(tmp_path, texts, names, delimiter, quoting, encoding):
+    rows = [(str(n), text, text[::-1])[: len(names)] for n, text in enumerate(texts)]
+    csv.writer(file := io.StringIO(), delimiter=delimiter, quoting=quoting).writerows(
+        [names, *rows]
+    )
+    table = read(tmp_path, file.getvalue().encode(encoding))
+
+    assert (table.columns, cells(table)) == (names, rows)
+    assert not any(row.problem for row in table.rows())

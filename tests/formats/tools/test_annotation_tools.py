@@ -151,14 +151,13 @@ def test_unknown_labels_ask_for_a_map_and_follow_it(tool, tmp_path):
 
 @every_tool
 def test_what_joins_no_opinion_is_named(tool, tmp_path):
-    spans = [("Holder", WE), ("Target", POOL), ("Expression", LOVE)]
+    spans = [("Holder", WE), ("Target", POOL), ("Positive", LOVE)]
     reading = read(tool, tmp_path, spans, [(0, 1, "")])
-    assert found(reading) == []
+    assert found(reading) == [("", "love", "", "Positive")]
     assert [(repair.kind, repair.detail) for repair in reading.repairs] == [
         ("dropped a link that joins no expression to a holder or target", '"We" and "the pool"'),
         ("dropped a span that is linked to no expression", 'holder "We"'),
         ("dropped a span that is linked to no expression", 'target "the pool"'),
-        ("dropped an opinion with no polarity", '"love"'),
     ]
 
 
@@ -222,10 +221,10 @@ def test_doccano_counts_utf16_with_a_warning_unless_told(tmp_path):
     assert told == replace(usual, repairs=())
 
 
-def test_doccano_without_relations_says_so(tmp_path):
+def test_doccano_without_relations_gives_its_spans(tmp_path):
     record = {"id": 1, "text": TEXT, "label": [[3, 7, "Positive"]], "Comments": []}
-    with pytest.raises(SsaError, match=r"line 1 \(id 1\).*turn on relation labelling"):
-        read_annotations(save(tmp_path / "all.jsonl", record))
+    reading = read_annotations(save(tmp_path / "all.jsonl", record))
+    assert found(reading) == [("", "love", "", "Positive")]
 
 
 def test_prodigy_keeps_accepted_answers_and_finds_spans_by_token(tmp_path):

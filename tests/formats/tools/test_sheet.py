@@ -136,5 +136,5 @@ def test_sentences_of_one_review_get_distinct_ids(tmp_path):
 
 
 def test_a_missing_column_lists_the_real_ones(tmp_path):
-    with pytest.raises(SsaError, match='no column "expression". Its columns are "id" and "text"'):
+    with pytest.raises(SsaError, match='no column "polarity". Its columns are "id" and "text"'):
         sheet.read(save(tmp_path / "a.csv", ["id", "text"], ["1", "Good"]))

@@ -1,0 +1,120 @@
+"""What an opinion is about, once the words that only judge are taken away.
+
+"Great app" and "awful airline" say nothing that a team could act on, and would hold unrelated
+opinions together. "The app keeps crashing" comes down to "crash".
+"""
+
+import re
+from collections import Counter
+from functools import cached_property
+from html import unescape
+from itertools import pairwise
+
+from spacy_ssa.analysis.things import stems
+from spacy_ssa.core.opinion import Opinion
+from spacy_ssa.core.printable import one_line, shorten
+
+_FILLERS = """i me my we us our you your it its itself this that these those they them their he she
+    him her his the a an is are was were be been being am s m re ve ll d t nt do does did don doesn
+    didn dont doesnt didnt have has had haven hasn will won wont would wouldn can cant cannot could
+    couldn should shouldn isn wasn aren weren not no never nothing unable able let lets allow allows
+    very really so too quite just pretty rather fairly somewhat slightly extremely incredibly super
+    absolutely totally completely utterly highly definitely simply truly seriously always constantly
+    keep keeps kept often sometimes frequently still even ever also again anymore now much more most
+    less least bit little lot lots way far kind sort and but or as than all any some such there
+    here what how overall seems seem get gets got make makes made one thing things everything
+    anything something every only enough new other own wish need needs needed having
+    getting actually almost please especially then yet another each"""
+_JUDGEMENTS = """good great nice fine ok okay decent well better best excellent amazing amazed
+    amazingly awesome wonderful wonderfully fantastic fabulous superb brilliant terrific perfect
+    perfectly outstanding incredible exceptional phenomenal impressive impressed lovely cool neat
+    solid love loves loved loving like likes liked enjoy enjoys enjoyed enjoying happy pleased glad
+    satisfied thrilled excited delighted favorite favourite recommend recommended thanks thank
+    appreciate wow five stars star bad badly worse worst poor poorly awful terrible horrible
+    horribly horrendous dreadful abysmal atrocious appalling lousy useless worthless pathetic
+    garbage trash junk rubbish crap crappy suck sucks sucked stinks joke mess disaster nightmare
+    hate hates hated dislike disappointed disappointing disappointment frustrating frustrated
+    frustration annoying annoyed unhappy upset sad ridiculous unacceptable stupid dumb meh ugh shame
+    issue issues problem problems trouble complaint complaints fail fix waste avoid"""
+_SUBJECTS = """app apps application product products item items device devices unit units gadget
+    purchase buy deal company brand business place hotel restaurant airline airlines experience stay
+    visit job"""
+# They are written with capitals, but are parts of the subject and not its name.
+_FEATURES = {"wifi", "wi", "fi", "tv", "bluetooth", "internet", "ac", "usb", "gps", "id", "touch"}
+_LINKS = {"to", "of", "with", "for", "at", "about", "from", "by", "when", "if", "because"}
+_EMPTY = {*_FILLERS.split(), *_JUDGEMENTS.split()}
+# What the writer will do about it says no more than "awful" does.
+_VERDICT = re.compile(
+    r"\b(never|not|nt|t)\b.*\b(again|come back|go back)$|\bwaste\b.*\b(time|money)|^stay away"
+    r"|^(will )?(never|do not|don['’]?t) (ever )?(fly|use|buy|book|stay|download|bother)$"
+)
+_FORCE = re.compile(
+    r"\b(very|really|so|pretty|quite|rather|slightly|such an?|such|still|even|just|absolutely"
+    r"|extremely|super) "
+)
+_UNFINISHED = {*_FILLERS.split(), *_LINKS, "none"}
+_WORD = re.compile(r"\w+")
+_LONGEST_LINK = 12
+
+
+class Subjects:
+    """Learns the names of what is reviewed: common words of targets that people capitalize."""
+
+    def __init__(self) -> None:
+        self._uses: Counter[str] = Counter()
+        self._capitals: Counter[str] = Counter()
+        self._n_targets = 0
+
+    def add(self, target: str, before: str) -> None:
+        words = _WORD.findall(target)
+        starts_sentence = not re.search(r"[\w,] ?$", before)
+        self._n_targets += 1
+        self._uses.update(word.lower() for word in words[starts_sentence:])
+        self._capitals.update(w.lower() for w in words[starts_sentence:] if w[0].isupper())
+
+    @cached_property
+    def words(self) -> set[str]:
+        least = max(self._n_targets / 200, 5)
+        names = {w for w, n in self._capitals.items() if n >= least and n >= 0.3 * self._uses[w]}
+        return (names - _FEATURES) | set(_SUBJECTS.split())
+
+    def gist(self, target: str, expression: str, lang: str) -> str:
+        """Empty for a general remark. Only in English are the judging words known."""
+        empty = _EMPTY if lang in ("en", "xx") else ()
+        words = _WORD.findall(
+            f"{target} {'' if _VERDICT.search(expression) else expression}".lower()
+        )
+        telling = (w for w in words if w not in empty and w not in self.words)
+        kept = list(dict.fromkeys(stem for word in telling for stem in stems(word, lang)))
+        while kept and (kept[-1] in _LINKS or (kept[-1] == "quality" and kept[:-1])):
+            kept.pop()
+        while kept and kept[0] in (*_LINKS, "in", "on"):
+            kept.pop(0)
+        return " ".join(kept)
+
+
+def phrase_of(text: str, opinion: Opinion, name: str) -> str:
+    """The thing's name and the expression in text order, without words that only add force."""
+    parts = [(start, end, text[start:end]) for start, end in opinion.expression]
+    if name:
+        first, last = opinion.target[0][0], opinion.target[-1][1]
+        if all(end <= first or last <= start for start, end, _ in parts):
+            parts = sorted([*parts, (first, last, name)])
+    words = parts[0][2]
+    for (_, end, _), (start, _, own) in pairwise(parts):
+        link = text[end:start]
+        is_short = len(link) <= _LONGEST_LINK and re.fullmatch(r"[\w '’]*", link)
+        words += f"{link or ' '}{own}" if is_short else f" … {own}"
+    words = one_line(unescape(words)).lower().replace("’", "'")
+    return shorten(_FORCE.sub("", words).strip(".,;:! "), 80)
+
+
+def says_something(expression: str) -> bool:
+    """A model sometimes marks no more than "didn't" or "there is"."""
+    return not _UNFINISHED.issuperset(_WORD.findall(expression))
+
+
+def reads_well(phrase: str) -> bool:
+    """Whether it can stand as a name: it has no gap, and does not break off."""
+    last = (_WORD.findall(phrase) or [""])[-1]
+    return not ("…" in phrase or last in _UNFINISHED or phrase.startswith(("no ", "the ", "a ")))

@@ -1,0 +1,63 @@
+"""These tests fetch the sentence encoder."""
+
+import pytest
+
+from spacy_ssa.analysis import vectors
+from spacy_ssa.analysis.categories import read_categories, write_categories
+from spacy_ssa.nn.phrases import PhraseEncoder
+
+CRASHES = ["-The app|keeps crashing", "-|crashes constantly", "-It|crashed", "-app|keeps crashing"]
+BAGS = ["-|lost my luggage", "-my bag|was lost", "-|lost our luggage"]
+GENERAL = ["-|awful", "-The app|is terrible", "-|will never use again", "+|love it"]
+
+
+@pytest.fixture(scope="module")
+def embed():
+    return PhraseEncoder("en")
+
+
+@pytest.fixture
+def reviews(review):
+    return [
+        review(remark, id=n) for n, remark in enumerate([*CRASHES, *BAGS, *GENERAL, "-tea|cold"])
+    ]
+
+
+def counts(found):
+    return {topic.name: topic.count for topic in found.sections[0].themes}
+
+
+def test_opinions_are_grouped_by_meaning_and_named_in_people_s_words(study, reviews, embed):
+    assert counts(study(reviews, embed=embed)) == {
+        "App keeps crashing": 4,
+        "Lost our luggage": 3,
+        "General remarks": 4,
+        "Other remarks": 1,
+    }
+
+
+def test_without_an_encoder_they_are_grouped_by_words_and_the_report_says_so(study, reviews):
+    found = study(reviews)
+    assert counts(found)["App keeps crashing"] == 4
+    assert "by their words alone" in found.caveats[0]
+
+
+@pytest.mark.parametrize("suffix", [".txt", ".json", ".csv", ".xlsx"])
+def test_saved_themes_find_the_same_opinions_again(study, reviews, embed, tmp_path, suffix):
+    first = study(reviews, embed=embed)
+    themes = {theme.name: theme.terms for theme in first.themes.themes if theme.kind == "theme"}
+    write_categories(themes, tmp_path / f"a{suffix}")
+    again = counts(study(reviews, categories=read_categories(tmp_path / f"a{suffix}"), embed=embed))
+    assert [again[name] for name in themes] == [4, 3]
+
+
+def test_categories_match_by_meaning_and_an_unused_one_is_zero(study, reviews, embed):
+    categories = {"Crashes": ["crash"], "Baggage": ["suitcase"], "Parking": []}
+    found = counts(study(reviews, categories=categories, embed=embed))
+    assert [found[name] for name in categories] == [4, 3, 0]
+
+
+def test_past_its_limit_a_phrase_is_the_mean_of_its_words(embed, monkeypatch):
+    monkeypatch.setattr(vectors, "_MOST_PHRASES", 2)
+    first, (late,) = vectors.in_chunks(["luggage", "crash", "lose bag"], embed)
+    assert first[0] @ late > first[1] @ late + 0.1
