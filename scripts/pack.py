@@ -7,7 +7,7 @@ import typer
 
 from spacy_ssa.model.bundles import write_bundle
 from spacy_ssa.nn.parser import Parser
-from spacy_ssa.parsers.perin.family import PerinParser
+from spacy_ssa.parsers.pointer.parser import PointerParser
 from spacy_ssa.pipeline.predictor import Predictor
 
 _SIDES = {"Negative": 1, "Positive": -1}
@@ -27,9 +27,10 @@ def lean_to_complaints(parser: Parser, lean: float) -> None:
 
     Public corpora hold far more praise than complaints, and a missed complaint costs a user more.
     """
-    bias = (
-        parser.head.label.bias[1:] if isinstance(parser, PerinParser) else parser.tagger.biases[1]
-    )
+    if isinstance(parser, PointerParser):
+        bias = parser.tagger.biases[1]
+    else:
+        bias = parser.get_parameter("head.label.bias")[1:]
     bias += lean * bias.new_tensor([_SIDES.get(name, 0) for name in parser.labels.polarities])
 
 

@@ -20,9 +20,16 @@ def blocks(page, language):
 
 @pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "python")], ids=lambda p: p.name)
 def test_python_examples_run(page, tmp_path, monkeypatch, capsys):
-    """A block marked `py` instead needs the reader's own files. One marked `output` is printed."""
+    """A block marked `py` instead needs the reader's own files. One marked `output` is printed.
+
+    The commands of a block marked `shell` run after the page's Python.
+    """
     monkeypatch.chdir(tmp_path)
     exec("\n".join(blocks(page, "python")), {})
+    for command in "".join(blocks(page, "shell")).splitlines():
+        assert (
+            CliRunner().invoke(app, shlex.split(command)[1:], catch_exceptions=False).exit_code == 0
+        )
     printed = capsys.readouterr().out
 
     assert printed or any(tmp_path.iterdir())
@@ -36,7 +43,9 @@ def test_the_readmes_first_command_writes_a_report(tmp_path, monkeypatch):
     result = CliRunner().invoke(app, shlex.split(command), catch_exceptions=False)
 
     assert result.exit_code == 0
-    assert "breakfast" in Path("report.html").read_text().lower()
+    page = Path("report.html").read_text()
+    assert re.search(r"commonest praise is .{0,50}reakfast", page)
+    assert re.search(r"ifi.{0,30} fell from", page) and "lower, other things equal" in page
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

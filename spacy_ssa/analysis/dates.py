@@ -116,7 +116,7 @@ def _read(day: str, *, order: str, is_worded: bool) -> date | None:
         "REQUIRE_PARTS": ["month", "year"],
         "PREFER_DAY_OF_MONTH": "first",
     }
-    found = dateparser.parse(day, languages=_LANGUAGES, settings=settings)  # type: ignore[arg-type]
+    found = dateparser.parse(day, languages=_LANGUAGES, settings=settings)
     return found.date() if found else None
 
 

@@ -41,7 +41,7 @@ def findings_of(study: Study) -> list[Finding]:
     ]
     for side, opening in ((DISLIKED, "The commonest complaint"), (LIKED, "The commonest praise")):
         if leaders := whole.leaders(side)[:3]:
-            items = [
+            items: list[Finding] = [
                 [
                     Link(f"“{t.name}”", f"theme0-{t.number}"),
                     f" ({_amount(t.on(side), whole.n_reviews)})",

@@ -66,8 +66,8 @@ def find_themes(tally: Tally, embed: Embed, advance: Advance) -> Themes:
     nearest = {side: np.zeros(len(gists), dtype=np.int64) for side in centres}
     closeness = {side: np.zeros(len(gists)) for side in centres}
     for places, vectors in _all_vectors(gists, first, known, embed, advance):
-        for side, own in centres.items():
-            likeness = vectors @ own.T
+        for side in centres:
+            likeness = vectors @ centres[side].T
             nearest[side][places], closeness[side][places] = likeness.argmax(1), likeness.max(1)
     for side, own in by_side.items():
         near = own[closeness[side][codes[own]] >= _NEAR_THEME]
@@ -102,9 +102,9 @@ def match_categories(
         ):
             likeness = vectors @ anchors.T
             fallback[rows] = np.where(likeness.max(1) >= _NEAR_TERM, owners[likeness.argmax(1)], 1)
-    rows = zip(found.codes.tolist(), fallback[codes].tolist(), strict=True)
+    choices = zip(found.codes.tolist(), fallback[codes].tolist(), strict=True)
     pairs = [
-        (n, row) for row, (code, other) in enumerate(rows) for n in found.values[code] or [other]
+        (n, row) for row, (code, other) in enumerate(choices) for n in found.values[code] or [other]
     ]
     return Themes(themes, *np.array(pairs, dtype=np.int64).reshape(-1, 2).T)
 
@@ -122,7 +122,7 @@ def _gists(tally: Tally) -> tuple[list[str], Ints]:
     for pair in _wordings(tally):
         gists.add(tally.subjects.gist(*pair, tally.lang))
     counts, lengths = np.bincount(gists.codes)[1:], [len(gist) for gist in gists.values[1:]]
-    order = np.lexsort((lengths, -counts))
+    order = np.lexsort((np.array(lengths), -counts))
     ranks = np.concatenate([[-1], np.argsort(order)]).astype(np.int64)
     return [gists.values[1 + number] for number in order], ranks[gists.codes[1:]]
 

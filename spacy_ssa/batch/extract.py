@@ -63,11 +63,12 @@ def run_extraction(job: Job, watcher: Watcher) -> Totals:
         require_results_suffix(job.output)
     if job.report:
         job.report.check()
+    saved_themes = job.report.save_categories if job.report else None
     categories = job.report.categories if job.report else None
     if job.about:
         Terms.of_things(job.about, "en")
     check_outputs(
-        [job.output, report_path, job.report and job.report.save_categories],
+        [job.output, report_path, saved_themes],
         [job.input.path, categories],
     )
     saved = job.output or report_path

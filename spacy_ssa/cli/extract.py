@@ -151,14 +151,15 @@ def extract(
         ),
         model=ModelChoice.of(model, threshold),
         output=output,
-        report=report
-        and Report(
+        report=Report(
             path=report,
             title=heading,
             facets=facets,
             categories=categories,
             save_categories=save_categories,
-        ),
+        )
+        if report
+        else None,
         about=about or (),
         workers=workers,
         restart=restart,

@@ -82,12 +82,20 @@ def _of_doc(key: str, doc: Doc) -> tuple[DocOpinion, ...] | None:
 
 def _of_span(key: str, span: Span) -> tuple[DocOpinion, ...] | None:
     index = _index(span.doc, key)
-    return index and tuple(_on_doc(span.doc, opinion) for opinion in index.inside(span))
+    return (
+        None
+        if index is None
+        else tuple(_on_doc(span.doc, opinion) for opinion in index.inside(span))
+    )
 
 
 def _about_span(key: str, span: Span) -> tuple[DocOpinion, ...] | None:
     index = _index(span.doc, key)
-    return index and tuple(_on_doc(span.doc, opinion) for opinion in index.about(span))
+    return (
+        None
+        if index is None
+        else tuple(_on_doc(span.doc, opinion) for opinion in index.about(span))
+    )
 
 
 def _overall(key: str, text: Doc | Span) -> Overall | None:
@@ -95,7 +103,7 @@ def _overall(key: str, text: Doc | Span) -> Overall | None:
         opinions = read_opinions(text, key)
         return None if opinions is None else overall(opinions)
     index = _index(text.doc, key)
-    return index and overall(index.inside(text))
+    return None if index is None else overall(index.inside(text))
 
 
 def _index(doc: Doc, key: str) -> SpanIndex | None:

@@ -106,7 +106,8 @@ class Details:
         for number in _examples(tally, column):
             result = tally.result(tally.text[number])
             own, passage = _cut(result, result.opinions[tally.position[number]])
-            if seen & (keys := {int(tally.review[number]), passage.text.lower()}):
+            keys: set[int | str] = {int(tally.review[number]), passage.text.lower()}
+            if seen & keys:
                 continue
             seen |= keys
             size = _MARKUP

@@ -1,6 +1,6 @@
 """The report as a workbook: its summary tables, and every opinion behind them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -16,7 +16,7 @@ from spacy_ssa.formats.results.writing import kept_cell
 from spacy_ssa.formats.tables.table import Cell, distinct_names
 from spacy_ssa.formats.tables.workbook_writing import Sheet, write_workbook
 
-Rows = Iterator[list[Cell]]
+Rows = Iterator[Sequence[Cell]]
 
 _SHARES = ("polarity", "reviews", "out_of", "share")
 _OWN = ("id", "theme", "thing", "polarity", *ROLES[::-1], "intensity", "score", "text")
@@ -25,7 +25,7 @@ _OWN += ("counts_for_theme", "counts_for_thing")
 
 def write_report_sheets(study: Study, path: Path) -> None:
     extra = ["text_column"] * study.results.has_columns + ["period"] * bool(study.trends)
-    tables = [
+    tables: list[tuple[str, Sequence[str], Callable[[Study], Rows], object]] = [
         ("Findings", ("finding",), _findings, True),
         ("Themes", ("theme", *_SHARES), partial(_topics, topics=study.sections[0].themes), True),
         ("Things", ("thing", *_SHARES), partial(_topics, topics=study.sections[0].things), True),
@@ -47,7 +47,7 @@ def write_report_sheets(study: Study, path: Path) -> None:
     write_workbook(
         path,
         (Sheet(name, columns, partial(rows, study)) for name, columns, rows, has in tables if has),
-    )  # type: ignore[arg-type]
+    )
 
 
 def _polarity(study: Study, side: int) -> str:

@@ -62,6 +62,34 @@ def test_fine_tuning_learns_new_labels(train, data, tiny_model, examples, tmp_pa
     assert [opinion.polarity for opinion in doc._.opinions] == ["Very Negative"]
 
 
+@pytest.mark.parametrize("family", FACTORIES)
+def test_a_small_file_gets_enough_steps_to_learn_its_own_labels(family, faults, tmp_path):
+    """Half the epochs do, which halves the time of this test."""
+    flags = ["--model", family, "--epochs", "6", "--score-from", "6"]
+    arguments = ["train", str(faults / "own_labels.csv"), "--output", str(tmp_path / "m"), *flags]
+    output = CliRunner().invoke(app, arguments, catch_exceptions=False).output
+
+    assert float(re.search(r"After +([\d.]+)", output)[1]) > 90
+
+
+def test_a_model_that_mistakes_its_labels_is_flagged(train, data, tiny_model, examples):
+    renamed = (
+        replace(e, opinions=tuple(replace(o, polarity="Odd") for o in e.opinions)) for e in examples
+    )
+    write_annotations(list(renamed), data)
+    output = train("--model", tiny_model, "--dev", data, "--epochs", 0)
+
+    assert "mistakes their labels" in output and "got worse" not in output
+
+
+def test_aspect_data_trains_and_is_scored_on_its_targets(tiny_model, faults, tmp_path):
+    data = str(faults / "aspect_only.csv")
+    flags = ["--dev", data, "--model", str(tiny_model), "--epochs", "1"]
+    arguments = ["train", data, "--output", str(tmp_path / "m"), *flags]
+
+    assert "Targeted F1 on the dev texts" in CliRunner().invoke(app, arguments).output
+
+
 def test_another_language_starts_from_a_bare_encoder(train, tiny_encoder, tmp_path):
     output = train("--encoder", tiny_encoder, "--lang", "nb", "--parser", "pointer", "--epochs", 1)
     nlp = spacy.load(tmp_path / "model")

@@ -33,9 +33,9 @@ def read(path: Path, hints: Collection[str], layout: Layout) -> Table:
         "skipinitialspace": 0 < named.count(mark) == named.count(f"{mark} "),
     }
     # Files with tabs or with one column are often written with no quoting.
-    unquoted = [{"quoting": csv.QUOTE_NONE}] * (mark in ("\t", ONE_COLUMN))
+    quotings: list[dict[str, Any]] = [{}, {"escapechar": "\\"}, {"quoting": csv.QUOTE_NONE}]
     errors = []
-    for quoting in ({}, {"escapechar": "\\"}, *unquoted):
+    for quoting in quotings if mark in ("\t", ONE_COLUMN) else quotings[:2]:
         lines = partial(_lines, path, layout.encoding, {**dialect, **quoting})
         try:
             notes = [
