@@ -1,4 +1,4 @@
-"""What release 0.1.0 stored still opens, and gives the opinions that it gave then."""
+"""What was stored in any version of a format still opens, and gives the same opinions."""
 
 import csv
 import json
@@ -10,6 +10,7 @@ import spacy
 from python_calamine import CalamineWorkbook
 from spacy.tokens import DocBin
 
+V2 = Path(__file__).parent / "v2"
 FAMILIES = ("pointer", "perin")
 RESULTS = ("jsonl", "parquet", "csv", "tsv", "xlsx")
 ROLES = {"holder": "Source", "target": "Target", "expression": "Polar_expression"}
@@ -179,3 +180,40 @@ def test_a_grid_s_run_is_not_trained_again(lost, v1, run, tmp_path, monkeypatch)
     assert (trial / "train.log").read_bytes() == (v1 / "grid" / trial / "train.log").read_bytes()
     for file in (trial / "dev/starter.json", trial / "test/starter.json"):
         assert_holds(json.loads(file.read_bytes()), json.loads((v1 / "grid" / file).read_bytes()))
+
+
+def stored(name):
+    return json.loads((V2 / "expected" / f"{name}.json").read_bytes())
+
+
+def test_version_2_of_a_bundle_and_of_a_saved_pipe(monkeypatch):
+    monkeypatch.chdir(V2.parent)
+    nlp = spacy.blank("en")
+    nlp.add_pipe("structured_sentiment", config={"pretrained": "v2/bundle"})
+    assert_opinions(nlp.pipe(stored("bundle")), stored("bundle"))
+
+    monkeypatch.undo()
+    assert_opinions(spacy.load(V2 / "pipeline").pipe(stored("bundle")), stored("bundle"))
+
+
+@pytest.mark.parametrize(("file", "name"), [("predicted", "bundle"), ("partial", "partial")])
+def test_version_2_span_groups(file, name):
+    docs = DocBin().from_disk(V2 / f"{file}.spacy").get_docs(spacy.blank("xx").vocab)
+    assert_opinions(docs, stored(name))
+
+
+def test_version_2_partial_labels_in_semeval_json(run, tmp_path):
+    run("convert", V2 / "partial.json", tmp_path / "out.json")
+    assert_converted(tmp_path / "out.json", stored("partial"))
+
+
+@pytest.mark.parametrize("suffix", RESULTS)
+def test_version_2_results(suffix, run, tmp_path):
+    file, page = V2 / f"results.{suffix}", tmp_path / "report.html"
+    run("convert", file, tmp_path / "out.json")
+    run("report", file, "--output", page)
+
+    assert_converted(tmp_path / "out.json", stored("results"))
+    assert all(
+        words in page.read_text("utf-8") for words in ("Text: pros", "Of 2 reviews", "3 rows")
+    )
