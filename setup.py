@@ -2,10 +2,10 @@ from pathlib import Path
 
 from setuptools import find_packages, setup
 
-ONNX = ["onnx>=1.17", "onnxruntime>=1.20", "onnxscript>=0.5"]
+ONNX = ["onnx>=1.17", "onnxruntime>=1.20", "onnxscript>=0.6.2"]
 # PySpark refuses to run `mapInArrow` without pandas.
 SPARK = ["pandas", "pyspark>=3.5"]
-TRANSFORMERS = ["spacy-transformers>=2.0"]
+TRANSFORMERS = ["spacy-transformers>=2.0.3"]
 DEV = [
     "hypothesis",
     "import-linter",
@@ -64,11 +64,11 @@ setup(
         "numpy>=1.26",
         "pooch>=1.8",
         "pyarrow>=15",
-        "python-calamine>=0.3",
+        "python-calamine>=0.11",
         "rich>=13",
         "safetensors>=0.4",
         "scipy>=1.11",
-        "sentencex>=1.0",
+        "sentencex>=1.0.32",
         "simplemma>=2.0",
         "spacy>=3.8.21,<4",
         "srsly>=2.4",
@@ -77,7 +77,7 @@ setup(
         "tokenizers>=0.22",
         "torch>=2.11",
         "transformers>=5.27,<6",
-        "typer>=0.15",
+        "typer>=0.16",
         "xlsxwriter>=3.2",
     ],
     extras_require={

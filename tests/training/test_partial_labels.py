@@ -9,10 +9,11 @@ import torch
 from thinc.api import Adam
 
 from spacy_ssa import SsaError
+from spacy_ssa.core.indexed import TokenOpinion, TokenSentence
 from spacy_ssa.core.opinion import Opinion
 from spacy_ssa.core.record import Record
 from spacy_ssa.datasets.annotations import read_annotations, write_annotations
-from spacy_ssa.nn.partial import Clue, partial_loss
+from spacy_ssa.nn.partial import Clue, partial_loss, stray_loss
 from spacy_ssa.pipeline.factories import FACTORIES
 from spacy_ssa.training.examples import sentence_examples
 from spacy_ssa.training.loop import Run
@@ -48,11 +49,24 @@ def test_a_text_s_polarity_is_learned(nlp, examples):
 
 def test_a_target_s_polarity_is_learned_apart_from_the_other_target(nlp, examples):
     text = examples[0].text
-    room, staff = partial(text, "Positive", "the room"), partial(text, "Positive", "the staff")
+    room, staff = partial(text, "Negative", "the room"), partial(text, "Positive", "the staff")
     teach(nlp, [examples[1], examples[2], replace(room, opinions=room.opinions + staff.opinions)])
     found = {(str(opinion.target), opinion.polarity) for opinion in nlp(text)._.opinions}
 
-    assert {("the room", "Positive"), ("the staff", "Positive")} <= found
+    assert found == {("the room", "Negative"), ("the staff", "Positive")}
+
+
+def test_where_all_targets_are_labelled_no_other_may_have_an_opinion():
+    polarities, targets = torch.tensor([[[0.9, 0.0]]]), torch.tensor([[[1.0, 0.0]]])
+
+    def loss(target, roles):
+        label = TokenOpinion(expression=(), target=target, polarity="Negative")
+        return float(
+            stray_loss(polarities, targets, [TokenSentence(2, (label,), frozenset(roles))])
+        )
+
+    assert loss((1,), {"target"}) == pytest.approx(math.log(10), abs=1e-3)
+    assert loss((0,), {"target"}) == loss((1,), ()) == pytest.approx(0, abs=1e-3)
 
 
 def test_one_sentence_can_bear_a_text_s_label_and_others_may_differ():

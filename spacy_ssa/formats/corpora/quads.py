@@ -41,7 +41,7 @@ def _read_acos(line: str, position: str, log: Log) -> Record:
         return () if first == -1 else token_offsets(tokens, range(first, stop))
 
     opinions = []
-    for field in fields:
+    for field in fields or [""]:
         if not (match := ACOS_QUAD.fullmatch(field.strip())):
             raise BadRecord(f'"{field:.60}" is not a quad, such as "1,2 FOOD#QUALITY 2 0,1"')
         a, b, polarity, c, d = map(int, match.groups())

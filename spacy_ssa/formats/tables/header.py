@@ -71,7 +71,8 @@ def _header(head: Sequence[Line], hints: Collection[str]) -> tuple[int, list[str
     width = max(multimode(extent(cells) for _, cells in head))
     for n_above, ((row, cells), (after, below)) in enumerate(pairwise([*head, _END])):  # noqa: B007
         is_named = has_name(cells, hints)
-        is_apart = not is_named and after > row + 1 and has_name(below, hints)
+        is_loose = after > row + 1 or 2 * sum(map(bool, cells)) <= width
+        is_apart = is_loose and not is_named and has_name(below, hints)
         if extent(cells) >= (min(width, 2) if is_named else width) and not is_apart:
             break
     notes = [f"the table starts at row {row}; {n_above} above it passed over"] * bool(n_above)

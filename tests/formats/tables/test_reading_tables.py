@@ -52,6 +52,7 @@ SAVED = {
     "sep line": "sep=;\n" + SEMICOLONS,
     "title": "Reviews\nExported on 3 March, 2025\n\n" + CLEAN,
     "padded title": "Reviews,\n,\n" + CLEAN,
+    "headings above the header": ",Details\n" + CLEAN,
     "header case": CLEAN.replace("id,review", "ID,Review "),
     "spaces after separators": SEMICOLONS.replace(";", ", "),
     "empty rows": CLEAN.replace("8,\n", "\n,\n8,\n") + "\n\n",
