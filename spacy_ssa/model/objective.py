@@ -6,8 +6,9 @@ import torch
 from torch import Tensor
 
 from spacy_ssa.core.indexed import TokenSentence
+from spacy_ssa.nn.completion import completed
 from spacy_ssa.nn.parser import Parser
-from spacy_ssa.nn.partial import Clue, chances, clues_of, partial_loss, stray_loss
+from spacy_ssa.nn.partial import Clue, chances, clues_of, partial_loss
 
 
 def batch_loss(
@@ -26,16 +27,16 @@ def batch_loss(
     clues: list[Clue] = []
     for numbers, vectors in encoded:
         whole = [n for n in numbers if "expression" in gold[n].roles]
-        partial = [n for n in numbers if "expression" not in gold[n].roles]
+        aspects = [n for n in numbers if n not in whole and "target" in gold[n].roles]
+        partial = [n for n in numbers if n not in whole and n not in aspects]
         if whole:
             losses.append(parser.loss(*_select(vectors, numbers, whole, gold)))
-        if not partial:
-            continue
-        own_vectors, sentences = _select(vectors, numbers, partial, gold)
-        evidence = parser.evidence(own_vectors, sentences)
-        losses.append(partial_weight * stray_loss(*evidence, sentences))
-        if own := clues_of(sentences):
-            found.append(chances(*evidence, sentences, own))
+        if aspects:
+            own_vectors, sentences = _select(vectors, numbers, aspects, gold)
+            losses.append(parser.loss(own_vectors, completed(parser, own_vectors, sentences)))
+        if own := clues_of([gold[n] for n in partial]):
+            own_vectors, sentences = _select(vectors, numbers, partial, gold)
+            found.append(chances(*parser.evidence(own_vectors, sentences), sentences, own))
             clues += (clue._replace(sentence=partial[clue.sentence]) for clue in own)
     if clues:
         keys = [(c.sentence, c.target) if c.target else texts[c.sentence] for c in clues]

@@ -56,23 +56,15 @@ def chances(
 
 
 def _beside(clue: Clue, sentence: TokenSentence) -> list[int]:
-    """The words next to a target, into which it would otherwise be free to grow."""
+    """What a target would otherwise be free to grow into: the next words, and opposed targets."""
     if clue.polarities == {NEUTRAL}:
         return []
-    taken = {token for opinion in sentence.opinions for token in opinion.target}
-    near = {token + step for token in clue.target for step in (-1, 1)} - taken
-    return [token for token in near if 0 <= token < sentence.n_tokens]
-
-
-def stray_loss(polarities: Tensor, targets: Tensor, sentences: Sequence[TokenSentence]) -> Tensor:
-    """Where all targets were labelled, no opinion may have another. Tensors are as in `chances`."""
-    is_other = torch.zeros(len(sentences), 1, targets.shape[2])
-    for row, sentence in enumerate(sentences):
-        if "target" in sentence.roles:
-            is_other[row, :, : sentence.n_tokens] = 1
-            is_other[row, :, [token for o in sentence.opinions for token in o.target]] = 0
-    strays = polarities.sum(-1).clamp(max=1) * (targets * is_other.to(targets.device)).amax(-1)
-    return -(1 - strays.amax(1) + 1e-7).log().sum()
+    alike = {
+        token for o in sentence.opinions if o.polarity in clue.polarities for token in o.target
+    }
+    near = {token + step for token in clue.target for step in (-1, 1)}
+    near.update(token for opinion in sentence.opinions for token in opinion.target)
+    return [token for token in near - alike if 0 <= token < sentence.n_tokens]
 
 
 def partial_loss(

@@ -9,11 +9,10 @@ import torch
 from thinc.api import Adam
 
 from spacy_ssa import SsaError
-from spacy_ssa.core.indexed import TokenOpinion, TokenSentence
 from spacy_ssa.core.opinion import Opinion
 from spacy_ssa.core.record import Record
 from spacy_ssa.datasets.annotations import read_annotations, write_annotations
-from spacy_ssa.nn.partial import Clue, partial_loss, stray_loss
+from spacy_ssa.nn.partial import Clue, partial_loss
 from spacy_ssa.pipeline.factories import FACTORIES
 from spacy_ssa.training.examples import sentence_examples
 from spacy_ssa.training.loop import Run
@@ -30,7 +29,7 @@ def partial(text, polarity, target=""):
 def teach(nlp, records):
     spacy.util.fix_random_seed(0)
     batch, optimizer = sentence_examples(records, nlp, "opinions", "").examples, Adam(3e-3)
-    for _ in range(50):
+    for _ in range(90):
         nlp.update(batch, sgd=optimizer)
 
 
@@ -56,17 +55,11 @@ def test_a_target_s_polarity_is_learned_apart_from_the_other_target(nlp, example
     assert found == {("the room", "Negative"), ("the staff", "Positive")}
 
 
-def test_where_all_targets_are_labelled_no_other_may_have_an_opinion():
-    polarities, targets = torch.tensor([[[0.9, 0.0]]]), torch.tensor([[[1.0, 0.0]]])
+def test_a_target_that_is_not_labelled_loses_its_opinion(nlp, examples):
+    text = examples[0].text
+    teach(nlp, [examples[1], partial(text, "Negative", "the staff")])
 
-    def loss(target, roles):
-        label = TokenOpinion(expression=(), target=target, polarity="Negative")
-        return float(
-            stray_loss(polarities, targets, [TokenSentence(2, (label,), frozenset(roles))])
-        )
-
-    assert loss((1,), {"target"}) == pytest.approx(math.log(10), abs=1e-3)
-    assert loss((0,), {"target"}) == loss((1,), ()) == pytest.approx(0, abs=1e-3)
+    assert [str(o.target) for o in nlp(text)._.opinions if o.target] == ["the staff"]
 
 
 def test_one_sentence_can_bear_a_text_s_label_and_others_may_differ():

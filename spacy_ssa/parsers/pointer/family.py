@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from spacy_ssa.core.errors import SsaError
-from spacy_ssa.core.indexed import TokenSentence
+from spacy_ssa.core.indexed import TokenOpinion, TokenSentence
 from spacy_ssa.graphs.dependency import Arc, check_encoding, encode, join_arcs, relations
 from spacy_ssa.nn.parser import Family, Labels
 from spacy_ssa.parsers.pointer.context import Context, ResidualContext
@@ -74,6 +74,10 @@ class PointerFamily(Family):
     def find_labels(self, gold: Iterable[TokenSentence]) -> Labels:
         sentences = list(gold)
         arcs = {arc.label for sentence in sentences for arc in self.gold_arcs(sentence)}
+        # A partial label has no arcs, but will be given an expression with its polarity.
+        for polarity in {o.polarity for s in sentences for o in s.opinions if not o.expression}:
+            whole = TokenSentence(2, (TokenOpinion(expression=(0, 1), polarity=polarity),))
+            arcs.update(arc.label for arc in replace(self, encoding="head_first").gold_arcs(whole))
         return replace(super().find_labels(sentences), arcs=tuple(sorted(arcs)))
 
     def build(self, width: int, labels: Labels) -> PointerParser:
