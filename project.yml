@@ -23,7 +23,8 @@ directories: ["data", "corpus", "training", "packages"]
 
 workflows:
   all: [fetch, convert, train, evaluate]
-  bundle: [mix-english, train-accurate, pack-accurate, distil, train-perin, train-pointer, pack-english]
+  bundle:
+    [mix-english, train-accurate, polish-accurate, pack-accurate, distil, train-perin, train-pointer, pack-english]
 
 commands:
   - name: fetch
@@ -85,16 +86,31 @@ commands:
       - "python -m spacy_ssa fetch roast+mams+newsmtsc+sentfin+cebab+goemotions+dmaste_unlabelled"
       - "python -m scripts.mix data assets/written corpus/english"
     deps: ["assets/written", "assets/starter"]
-    outputs: ["corpus/english/train", "corpus/english/unlabelled.json", "corpus/english/dev.json"]
+    outputs:
+      - "corpus/english/train"
+      - "corpus/english/second.json"
+      - "corpus/english/unlabelled.json"
+      - "corpus/english/dev.json"
 
   - name: train-accurate
     help: "Train the teacher, on whole opinions and partial labels"
     script:
       - >-
         python -m spacy_ssa train corpus/english/train --dev corpus/english/dev.json
-        --config configs/bundled_accurate.cfg --output training/english/accurate
+        --config configs/bundled_accurate.cfg --output training/english/first
         --score-from 99 --gpu-id ${vars.gpu} --set '${vars.set}'
     deps: ["corpus/english/train", "configs/bundled_accurate.cfg"]
+    outputs: ["training/english/first"]
+
+  - name: polish-accurate
+    help: "Give the teacher a second pass, at a lower rate"
+    script:
+      - >-
+        python -m spacy_ssa train corpus/english/second.json --dev corpus/english/dev.json
+        --model training/english/first --output training/english/accurate --epochs 1
+        --set 'training.batcher.tokens=1400; training.optimizer.learn_rate=0.0014'
+        --gpu-id ${vars.gpu}
+    deps: ["corpus/english/second.json", "training/english/first"]
     outputs: ["training/english/accurate"]
 
   - name: pack-accurate
@@ -136,9 +152,10 @@ commands:
     outputs: ["training/english/pointer"]
 
   - name: train-english
-    help: "Take the five steps above"
+    help: "Take the six steps above"
     script:
       - "python -m spacy project run train-accurate"
+      - "python -m spacy project run polish-accurate"
       - "python -m spacy project run pack-accurate"
       - "python -m spacy project run distil"
       - "python -m spacy project run train-perin"

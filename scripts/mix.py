@@ -29,6 +29,17 @@ SOURCES: dict[Callable[[Path], Iterator[Record]], tuple[int, int, int]] = {
     sources.goemotions: (7000, 3000, 22_000),
     sources.dmaste_unlabelled: (5000, 1200, 36_000),
 }
+# The teacher's second pass leans on the people's labels of whole texts, most of them new to it.
+# For each source, how many texts of each label it has. Of our own texts it has every third.
+SECOND_PASS = {
+    sources.roast: 2000,
+    sources.mams: 150,
+    sources.newsmtsc: 600,
+    sources.sentfin: 0,
+    sources.cebab: 2300,
+    sources.goemotions: 3500,
+    sources.dmaste_unlabelled: 1000,
+}
 SCORED = {
     "dmaste": ("dev", "test"),
     "opener_en": ("dev", "test"),
@@ -37,20 +48,21 @@ SCORED = {
     "aste_14lap": ("train", "dev", "test"),
 }
 N_RUN_ONS = 300
+_SIDES = ({"Positive"}, {"Negative"})
 _PRONOUNS = {"it", "this", "that", "these", "those", "they", "them"}
 
 
 def mix(data: Path, written: Path, output: Path) -> None:
-    """Write OUTPUT/train/{whole,partial}.json, OUTPUT/unlabelled.json and OUTPUT/dev.json."""
+    """Write OUTPUT/train/{whole,partial}.json, and OUTPUT/{second,unlabelled,dev}.json."""
     is_allowed = _guard(data)
     dmaste, opener, starter = _read(data, "train")
     own = [r for file in sorted(written.glob("*.tsv")) for r in read_written(file) if is_allowed(r)]
     # The two corpora that label holders come in two forms, and the one that people labelled twice.
     whole = [*map(as_typed, dmaste), *starter, *map(_unstopped, starter)]
     whole += 2 * [*opener, *map(as_typed, opener)]
+    second = _cleaned([*whole, *map(_without_pronouns, own[::3])])
     whole += [*map(_without_pronouns, own), *_run_ons(starter)]
-    whole = [without_determiners(r) for r in whole if not HELD_OUT.search(r.text)]
-    write(whole, output / "train/whole.json")
+    write(_cleaned(whole), output / "train/whole.json")
     labelled, unlabelled = [], []
     for read, limits in SOURCES.items():
         records = list({r.text: r for r in read(data) if r.text.strip() and is_allowed(r)}.values())
@@ -58,6 +70,8 @@ def mix(data: Path, written: Path, output: Path) -> None:
         typer.echo(f"{read.__name__}: {len(kept):,} texts with labels, {len(rest):,} without.")
         labelled += kept
         unlabelled += rest
+        second += _last(records, SECOND_PASS[read])
+    write(second, output / "second.json")
     write(labelled, output / "train/partial.json")
     write(unlabelled, output / "unlabelled.json")
     dmaste, opener, starter = _read(data, "dev")
@@ -68,6 +82,21 @@ def mix(data: Path, written: Path, output: Path) -> None:
 def write(records: Sequence[Record], path: Path) -> None:
     write_annotations([replace(r, id=f"{path.stem}{n}") for n, r in enumerate(records)], path)
     typer.echo(f"{path}: {len(records):,} texts.")
+
+
+def _cleaned(records: Sequence[Record]) -> list[Record]:
+    return [without_determiners(record) for record in records if not HELD_OUT.search(record.text)]
+
+
+def _last(records: Sequence[Record], n_each: int) -> list[Record]:
+    """From the end that `_draw` reaches last. Neutral labels are noisy, so they are fewer."""
+    by_label: dict[frozenset[str], list[Record]] = {}
+    for record in reversed(records):
+        if label := frozenset(opinion.polarity for opinion in record.opinions):
+            by_label.setdefault(label, []).append(record)
+    return [
+        r for label, own in by_label.items() for r in own[: n_each // (1 if label in _SIDES else 3)]
+    ]
 
 
 def _read(data: Path, split: str) -> list[Sequence[Record]]:

@@ -25,27 +25,28 @@ def completed(
     found = parser.parse(vectors, sentences)
     places = parser.evidence(vectors, sentences)[0].sum(-1)
     by_word = places.unflatten(1, (vectors.shape[1], -1)).amax(-1).tolist()
-    whole = []
-    for sentence, own, chances in zip(sentences, found, by_word, strict=True):
-        targets = {token for label in sentence.opinions for token in label.target}
-        free = [o for o in own if targets.isdisjoint(o.expression)]
-        words = [token for token in range(sentence.n_tokens) if token not in targets] or [0]
-        likeliest = (max(words, key=chances.__getitem__),)
-        opinions = [
-            replace(label, expression=expression)
-            for label in sentence.opinions
-            for expression in _expressions(label, free, likeliest)
-        ]
-        used = {token for opinion in opinions for token in opinion.expression}
-        opinions += (
-            TokenOpinion(expression=o.expression, polarity=o.polarity)
-            for o in free
-            if not o.target and (o.score or 0) >= _SURE and used.isdisjoint(o.expression)
-        )
-        whole.append(
-            replace(sentence, opinions=tuple(opinions), roles=sentence.roles | {"expression"})
-        )
-    return whole
+    return list(map(_complete, sentences, found, by_word))
+
+
+def _complete(
+    sentence: TokenSentence, found: Sequence[TokenOpinion], chances: Sequence[float]
+) -> TokenSentence:
+    targets = {token for label in sentence.opinions for token in label.target}
+    opinions: list[TokenOpinion] = []
+    for label in sentence.opinions:
+        # One expression cannot be both for and against.
+        taken = targets.union(*(o.expression for o in opinions if o.polarity != label.polarity))
+        free = [opinion for opinion in found if taken.isdisjoint(opinion.expression)]
+        words = [token for token in range(sentence.n_tokens) if token not in taken] or [0]
+        expressions = _expressions(label, free, (max(words, key=chances.__getitem__),))
+        opinions += (replace(label, expression=expression) for expression in expressions)
+    taken = targets.union(*(opinion.expression for opinion in opinions))
+    opinions += (
+        TokenOpinion(expression=o.expression, polarity=o.polarity)
+        for o in found
+        if not o.target and (o.score or 0) >= _SURE and taken.isdisjoint(o.expression)
+    )
+    return replace(sentence, opinions=tuple(opinions), roles=sentence.roles | {"expression"})
 
 
 def _expressions(

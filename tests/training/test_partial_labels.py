@@ -29,7 +29,7 @@ def partial(text, polarity, target=""):
 def teach(nlp, records):
     spacy.util.fix_random_seed(0)
     batch, optimizer = sentence_examples(records, nlp, "opinions", "").examples, Adam(3e-3)
-    for _ in range(90):
+    for _ in range(40):
         nlp.update(batch, sgd=optimizer)
 
 
