@@ -10,7 +10,8 @@ from dataclasses import replace
 import torch
 from torch import Tensor
 
-from spacy_ssa.core.indexed import Indices, TokenOpinion, TokenSentence
+from spacy_ssa.core.indexed import TokenOpinion, TokenSentence
+from spacy_ssa.core.opinion import ALL_ROLES
 from spacy_ssa.nn.parser import Parser
 from spacy_ssa.nn.partial import NEUTRAL
 
@@ -21,7 +22,7 @@ _SURE = 0.5
 def completed(
     parser: Parser, vectors: Tensor, sentences: Sequence[TokenSentence]
 ) -> list[TokenSentence]:
-    """The parser's sure opinions that have no target stay, as the labels say nothing on them."""
+    """The parser's holders stay, and its sure opinions with no target, or they would drift."""
     found = parser.parse(vectors, sentences)
     places = parser.evidence(vectors, sentences)[0].sum(-1)
     by_word = places.unflatten(1, (vectors.shape[1], -1)).amax(-1).tolist()
@@ -38,21 +39,19 @@ def _complete(
         taken = targets.union(*(o.expression for o in opinions if o.polarity != label.polarity))
         free = [opinion for opinion in found if taken.isdisjoint(opinion.expression)]
         words = [token for token in range(sentence.n_tokens) if token not in taken] or [0]
-        expressions = _expressions(label, free, (max(words, key=chances.__getitem__),))
-        opinions += (replace(label, expression=expression) for expression in expressions)
+        guesses = _guesses(label, free, max(words, key=chances.__getitem__))
+        opinions += (replace(label, expression=o.expression, holder=o.holder) for o in guesses)
     taken = targets.union(*(opinion.expression for opinion in opinions))
     opinions += (
-        TokenOpinion(expression=o.expression, polarity=o.polarity)
+        replace(o, intensity=None, score=None)
         for o in found
         if not o.target and (o.score or 0) >= _SURE and taken.isdisjoint(o.expression)
     )
-    return replace(sentence, opinions=tuple(opinions), roles=sentence.roles | {"expression"})
+    return replace(sentence, opinions=tuple(dict.fromkeys(opinions)), roles=ALL_ROLES)
 
 
-def _expressions(
-    label: TokenOpinion, found: Sequence[TokenOpinion], word: Indices
-) -> list[Indices]:
-    """Of the opinions on the target, or else of the one that is nearest, or else the one word."""
+def _guesses(label: TokenOpinion, found: Sequence[TokenOpinion], word: int) -> list[TokenOpinion]:
+    """The opinions on the target, or else the one that is nearest, or else the one word."""
 
     def fitness(opinion: TokenOpinion) -> float:
         distance = abs(opinion.expression[0] - label.target[0]) if label.target else 0
@@ -62,7 +61,7 @@ def _expressions(
 
     aimed = [o for o in found if o.target == label.target or set(o.target) & set(label.target)]
     if sure := [o for o in aimed if o.polarity == label.polarity and (o.score or 0) >= _SURE]:
-        return list(dict.fromkeys(opinion.expression for opinion in sure))
+        return sure
     if label.polarity == NEUTRAL and not aimed:
         return []
-    return [max(aimed or found, key=fitness).expression if found else word]
+    return [max(aimed or found, key=fitness, default=replace(label, expression=(word,)))]

@@ -7,6 +7,7 @@ from spacy.language import Language
 
 from spacy_ssa.core.record import Record
 from spacy_ssa.doc.records import to_record
+from spacy_ssa.metrics.pairing import labels_targets
 from spacy_ssa.metrics.thresholds import best_threshold
 from spacy_ssa.pipeline.predictor import Predictor
 from spacy_ssa.training.schedules import from_config
@@ -27,7 +28,12 @@ class ChooseThreshold:
 
 
 def choose_threshold(predictor: Predictor, dev: Sequence[Record]) -> list[Record]:
-    """Set the threshold that gives the best SF1, and return the predictions that it leaves."""
+    """Set the threshold that gives the best SF1, and return the predictions that it leaves.
+
+    Labels on whole texts cannot tell a wrong opinion from a right one, so they change nothing.
+    """
+    if not any(labels_targets(record) or not record.is_partial for record in dev):
+        return predictor.predict(dev)
     predictor.pipe.threshold = 0
     candidates = predictor.predict(dev)
     threshold = predictor.pipe.threshold = best_threshold(dev, candidates)[0]

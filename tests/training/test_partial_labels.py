@@ -14,6 +14,8 @@ from spacy_ssa.core.record import Record
 from spacy_ssa.datasets.annotations import read_annotations, write_annotations
 from spacy_ssa.nn.partial import Clue, partial_loss
 from spacy_ssa.pipeline.factories import FACTORIES
+from spacy_ssa.pipeline.predictor import Predictor
+from spacy_ssa.training.dev_threshold import choose_threshold
 from spacy_ssa.training.examples import sentence_examples
 from spacy_ssa.training.loop import Run
 from spacy_ssa.training.recipe import Recipe
@@ -28,8 +30,8 @@ def partial(text, polarity, target=""):
 
 def teach(nlp, records):
     spacy.util.fix_random_seed(0)
-    batch, optimizer = sentence_examples(records, nlp, "opinions", "").examples, Adam(3e-3)
-    for _ in range(40):
+    batch, optimizer = sentence_examples(records, nlp, "opinions", "").examples, Adam(1.2e-3)
+    for _ in range(25):
         nlp.update(batch, sgd=optimizer)
 
 
@@ -85,6 +87,13 @@ def test_they_are_stored(suffix, tmp_path):
 def test_a_format_that_needs_expressions_refuses_them(suffix, tmp_path):
     with pytest.raises(SsaError, match="has no expression"):
         write_annotations([partial("Go team", "Positive")], tmp_path / f"a{suffix}")
+
+
+def test_labels_on_whole_texts_leave_the_threshold_alone(tiny_model, examples):
+    predictor = Predictor.load(tiny_model, 0.77)
+    choose_threshold(predictor, [partial(examples[1].text, "Negative")])
+
+    assert predictor.threshold == 0.77
 
 
 def test_they_alone_cannot_train_a_new_model(tiny_encoder, examples, tmp_path):

@@ -119,7 +119,7 @@ class PointerParser(Parser):
         # Pointing at itself is a word's MOVE. A target's other words attach by way of its head.
         links = heads[..., 1:] * (1 - torch.eye(heads.shape[1], device=heads.device))
         targets = torch.maximum(links, links @ links).mT * roles[:, None, :, WITHIN["target"]]
-        return (in_graph * polarities + 1e-30).sqrt() * walks.is_step[..., None], targets
+        return (in_graph + polarities) / 2 * walks.is_step[..., None], targets
 
     def _oracle(self, gold: Sequence[TokenSentence], device: torch.device) -> tuple[Walks, Tensor]:
         """The gold walks, and each step's label class, (batch, n_steps)."""
