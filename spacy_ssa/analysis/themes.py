@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Literal
 
 import numpy as np
@@ -10,7 +11,7 @@ from scipy.cluster.hierarchy import fcluster, linkage
 from spacy_ssa.analysis.gists import reads_well, says_something
 from spacy_ssa.analysis.tally import Coded, Ints, Tally, grouped
 from spacy_ssa.analysis.terms import Terms
-from spacy_ssa.analysis.vectors import Embed, Vectors, in_chunks, unit
+from spacy_ssa.analysis.vectors import MOST_EMBEDDED, Embed, Vectors, in_chunks, unit
 
 Advance = Callable[[int, int], None]
 
@@ -50,22 +51,23 @@ def find_themes(tally: Tally, embed: Embed, advance: Advance) -> Themes:
     numbers = (codes >= 0).astype(np.int64)
     by_side = grouped(tally.side[codes >= 0], np.flatnonzero(codes >= 0))
     counts = {s: np.bincount(codes[own], minlength=len(gists)) for s, own in by_side.items()}
+    most = min(_N_CLUSTERED, MOST_EMBEDDED // max(len(by_side), 1))
     seeds = {
-        s: np.argsort(-n, kind="stable")[: min(_N_CLUSTERED, (n > 0).sum())]
-        for s, n in counts.items()
+        s: np.argsort(-n, kind="stable")[: min(most, (n > 0).sum())] for s, n in counts.items()
     }
     first = np.unique(np.concatenate([*seeds.values(), np.zeros(0, dtype=np.int64)]))
     if not len(first):
         return Themes(themes, numbers, np.arange(len(codes)))
-    advance(0, len(gists))
-    known = embed([gists[number] for number in first])
+    order = np.concatenate([first, np.setdiff1d(np.arange(len(gists)), first)])
+    chunks = _vectors(gists, order, embed, advance)
+    _, known = exact = next(chunks)
     centres = {
         side: _centres(known[np.searchsorted(first, own)], counts[side][own])
         for side, own in seeds.items()
     }
     nearest = {side: np.zeros(len(gists), dtype=np.int64) for side in centres}
     closeness = {side: np.zeros(len(gists)) for side in centres}
-    for places, vectors in _all_vectors(gists, first, known, embed, advance):
+    for places, vectors in chain([exact], chunks):
         for side in centres:
             likeness = vectors @ centres[side].T
             nearest[side][places], closeness[side][places] = likeness.argmax(1), likeness.max(1)
@@ -97,9 +99,7 @@ def match_categories(
     if embed and gists:
         anchors = embed([tally.subjects.gist("", term, tally.lang) or term for _, term in keys])
         owners = np.array([place for place, _ in keys])
-        for rows, vectors in _all_vectors(
-            gists, np.zeros(0, np.int64), anchors[:0], embed, advance
-        ):
+        for rows, vectors in _vectors(gists, np.arange(len(gists)), embed, advance):
             likeness = vectors @ anchors.T
             fallback[rows] = np.where(likeness.max(1) >= _NEAR_TERM, owners[likeness.argmax(1)], 1)
     choices = zip(found.codes.tolist(), fallback[codes].tolist(), strict=True)
@@ -127,15 +127,14 @@ def _gists(tally: Tally) -> tuple[list[str], Ints]:
     return [gists.values[1 + number] for number in order], ranks[gists.codes[1:]]
 
 
-def _all_vectors(
-    gists: Sequence[str], first: Ints, known: Vectors, embed: Embed, advance: Advance
+def _vectors(
+    gists: Sequence[str], order: Ints, embed: Embed, advance: Advance
 ) -> Iterator[tuple[Ints, Vectors]]:
-    yield first, known
-    rest, done = np.setdiff1d(np.arange(len(gists)), first), 0
-    for vectors in in_chunks([gists[number] for number in rest], embed):
-        yield rest[done : done + len(vectors)], vectors
-        done += len(vectors)
-        advance(len(first) + done, len(gists))
+    """The gists' numbers and vectors, by chunks. Those that come first in `order` are exact."""
+    advance(done := 0, len(order))
+    for vectors in in_chunks([gists[number] for number in order], embed):
+        yield order[done : done + len(vectors)], vectors
+        advance(done := done + len(vectors), len(order))
 
 
 def _centres(vectors: Vectors, counts: Ints) -> Vectors:

@@ -57,7 +57,10 @@ def test_categories_match_by_meaning_and_an_unused_one_is_zero(study, reviews, e
     assert [found[name] for name in categories] == [4, 3, 0]
 
 
-def test_past_its_limit_a_phrase_is_the_mean_of_its_words(embed, monkeypatch):
-    monkeypatch.setattr(vectors, "_MOST_PHRASES", 2)
-    first, (late,) = vectors.in_chunks(["luggage", "crash", "lose bag"], embed)
-    assert first[0] @ late > first[1] @ late + 0.1
+def test_past_its_limit_a_phrase_is_estimated_from_its_words(embed, monkeypatch):
+    monkeypatch.setattr(vectors, "MOST_EMBEDDED", 3)
+    phrases = ["lose bag", "crash", "bag late", "bag", "unseen words"]
+    first, (late, unknown) = vectors.in_chunks(phrases, embed)
+
+    assert first[0] @ late > first[1] @ late + 0.2
+    assert not unknown.any()
