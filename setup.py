@@ -13,6 +13,7 @@ DEV = [
     "playwright",
     "polars",
     "pytest",
+    "pytest-xdist",
     "ruff",
 ]
 # As entry points, these are imported only when a config names them.

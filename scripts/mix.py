@@ -31,7 +31,7 @@ SOURCES: dict[Callable[[Path], Iterator[Record]], tuple[int, int, int]] = {
 }
 # The teacher's second pass leans on the people's labels of whole texts, most of them new to it.
 # For each source, how many texts of each label it has. Of our own texts it has every third.
-SECOND_PASS = {
+SECOND_PASS: dict[Callable[[Path], Iterator[Record]], int] = {
     sources.roast: 2000,
     sources.mams: 150,
     sources.newsmtsc: 600,

@@ -9,6 +9,10 @@ import pytest
 from spacy_ssa.core.opinion import Opinion
 from spacy_ssa.core.record import Record, Result
 
+if "PYTEST_XDIST_WORKER" in os.environ:
+    # Each worker has one core. This comes before anything imports torch.
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
+
 ROOT = Path(__file__).parents[1]
 
 # Each text with its (holder, expression, target, polarity). A "…" parts two fragments.
