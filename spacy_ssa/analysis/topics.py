@@ -85,21 +85,15 @@ def find_section(
 
 
 def thing_name(tally: Tally, opinions: Ints) -> str:
-    name = tally.names.values[
-        np.bincount(
-            tally.names.codes[opinions] - (low := tally.names.codes[opinions].min())
-        ).argmax()
-        + low
-    ]
+    codes, counts = np.unique(tally.names.codes[opinions], return_counts=True)
+    name = tally.names.values[codes[counts.argmax()]]
     return name.capitalize() if name.islower() else name
 
 
 def _leading(tally: Tally, opinions: Ints, limit: int) -> Iterator[int]:
     """The commonest things, and the leaders of every side however rare they are."""
-    for own, n in (
-        (opinions, limit),
-        *((own, _N_LEADERS) for own in grouped(tally.side[opinions], opinions).values()),
-    ):
+    sides = grouped(tally.side[opinions], opinions).values()
+    for own, n in [(opinions, limit), *((side, _N_LEADERS) for side in sides)]:
         pairs = np.unique(tally.things.codes[own] * tally.n_reviews + tally.review[own])
         codes, counts = np.unique(pairs // max(tally.n_reviews, 1), return_counts=True)
         yield from codes[np.argsort(-counts, kind="stable")[:n]].tolist()
