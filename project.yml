@@ -118,7 +118,7 @@ commands:
     script:
       - >-
         python -m scripts.pack training/english/accurate spacy_ssa/pretrained/accurate
-        --threshold 0.4 --lean 0.5
+        --threshold 0.35 --lean 0.8
     deps: ["training/english/accurate"]
     outputs: ["spacy_ssa/pretrained/accurate"]
 

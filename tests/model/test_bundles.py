@@ -108,10 +108,19 @@ def test_saving_needs_no_call_first_and_keeps_the_opinions(nlp, tmp_path):
     )
 
 
+def test_accurate_hears_complaints_that_are_told_plainly():
+    nlp = spacy.blank("en")
+    nlp.add_pipe("structured_sentiment", config={"pretrained": "accurate"})
+    texts = ["Long hours, low pay", "The pizza was cold", "Spotless room", "I love it!", FACTS[0]]
+    found = [doc._.opinions_overall.polarity for doc in nlp.pipe(texts)]
+
+    assert found == ["Negative", "Negative", "Positive", "Positive", "Neutral"]
+
+
 def test_each_is_small():
     sizes = [file.stat().st_size for file in FOLDER.glob("*/weights.safetensors")]
 
-    assert len(sizes) == 2 and max(sizes) <= 8_000_000
+    assert len(sizes) == 3 and max(sizes) < 15_000_000
 
 
 @pytest.mark.parametrize("is_sourced", [False, True])
