@@ -173,10 +173,14 @@ class Tally:
             self.sides.append(side)
         return self.sides.index(side)
 
+    def review_counts(self, field: Coded[str], opinions: Ints) -> tuple[Ints, Ints]:
+        """The field's codes among these opinions, and the number of reviews that have each."""
+        pairs = np.unique(field.codes[opinions] * self.n_reviews + self.review[opinions])
+        return np.unique(pairs // max(self.n_reviews, 1), return_counts=True)
+
     def commonest(self, field: Coded[str], opinions: Ints) -> list[tuple[str, int]]:
         """The field's values among these opinions, each with its number of reviews."""
-        pairs = np.unique(field.codes[opinions] * self.n_reviews + self.review[opinions])
-        codes, counts = np.unique(pairs // max(self.n_reviews, 1), return_counts=True)
+        codes, counts = self.review_counts(field, opinions)
         found = ((field.values[c], n) for c, n in zip(codes.tolist(), counts.tolist(), strict=True))
         return sorted(found, key=lambda pair: (-pair[1], len(pair[0]), pair[0]))
 

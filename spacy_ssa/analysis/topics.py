@@ -94,8 +94,7 @@ def _leading(tally: Tally, opinions: Ints, limit: int) -> Iterator[int]:
     """The commonest things, and the leaders of every side however rare they are."""
     sides = grouped(tally.side[opinions], opinions).values()
     for own, n in [(opinions, limit), *((side, _N_LEADERS) for side in sides)]:
-        pairs = np.unique(tally.things.codes[own] * tally.n_reviews + tally.review[own])
-        codes, counts = np.unique(pairs // max(tally.n_reviews, 1), return_counts=True)
+        codes, counts = tally.review_counts(tally.things, own)
         yield from codes[np.argsort(-counts, kind="stable")[:n]].tolist()
 
 

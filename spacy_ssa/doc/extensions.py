@@ -65,8 +65,8 @@ def register(key: str) -> None:
     if not Doc.has_extension(key):
         Doc.set_extension(key, getter=partial(_of_doc, key), setter=partial(_assign, key))
     getters: list[tuple[Any, str, Callable[..., Any]]] = [
-        (Span, key, _of_span),
-        (Span, f"{key}_about", _about_span),
+        (Span, key, partial(_of_span, SpanIndex.inside)),
+        (Span, f"{key}_about", partial(_of_span, SpanIndex.about)),
         (Doc, f"{key}_overall", _overall),
         (Span, f"{key}_overall", _overall),
     ]
@@ -80,22 +80,12 @@ def _of_doc(key: str, doc: Doc) -> tuple[DocOpinion, ...] | None:
     return None if opinions is None else tuple(_on_doc(doc, opinion) for opinion in opinions)
 
 
-def _of_span(key: str, span: Span) -> tuple[DocOpinion, ...] | None:
-    index = _index(span.doc, key)
-    return (
-        None
-        if index is None
-        else tuple(_on_doc(span.doc, opinion) for opinion in index.inside(span))
-    )
-
-
-def _about_span(key: str, span: Span) -> tuple[DocOpinion, ...] | None:
-    index = _index(span.doc, key)
-    return (
-        None
-        if index is None
-        else tuple(_on_doc(span.doc, opinion) for opinion in index.about(span))
-    )
+def _of_span(
+    find: Callable[[SpanIndex, Span], list[Opinion]], key: str, span: Span
+) -> tuple[DocOpinion, ...] | None:
+    if (index := _index(span.doc, key)) is None:
+        return None
+    return tuple(_on_doc(span.doc, opinion) for opinion in find(index, span))
 
 
 def _overall(key: str, text: Doc | Span) -> Overall | None:
