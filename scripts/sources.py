@@ -57,7 +57,7 @@ def roast(data: Path) -> Iterator[Record]:
             quads = [
                 (_typed(target), polarity.title(), _typed(expression))
                 for target, _, polarity, expression in ast.literal_eval(literal)
-                if polarity != "neutral" and target.strip() and expression.strip()
+                if polarity in ("positive", "negative") and target.strip() and expression.strip()
             ]
             review = _typed(review)
             for text in sentences(review):
