@@ -8,8 +8,10 @@ from spacy_ssa.core.errors import SsaError
 from spacy_ssa.core.offsets import Fragment, Offsets, normalize
 from spacy_ssa.core.opinion import Opinion
 from spacy_ssa.core.record import Record
+from spacy_ssa.core.tokens import UNSPACED
 
 _POLARITIES = {"+": "Positive", "-": "Negative", "0": "Neutral"}
+_LETTER = rf"[^\W_{UNSPACED}]"
 _FIELD = re.compile(r"(\+\+?|--?|0)\|([^|]+)\|([^|]*)\|([^|]*)")
 
 
@@ -27,8 +29,9 @@ def read_written(file: Path) -> Iterator[Record]:
 
 
 def places(phrase: str, text: str) -> list[Fragment]:
-    """Where a phrase stands as whole words."""
-    before, after = r"(?<![^\W_])" * phrase[0].isalnum(), r"(?![^\W_])" * phrase[-1].isalnum()
+    """Where a phrase stands as whole words. In Chinese and Japanese, each character is one."""
+    before = f"(?<!{_LETTER})" * bool(re.match(_LETTER, phrase[0]))
+    after = f"(?!{_LETTER})" * bool(re.match(_LETTER, phrase[-1]))
     return [match.span() for match in re.finditer(before + re.escape(phrase) + after, text)]
 
 

@@ -8,6 +8,9 @@ from unicodedata import category, east_asian_width
 from spacy_ssa.core.offsets import Fragment, Offsets
 from spacy_ssa.core.opinion import ROLES, Opinion
 
+UNSPACED = r"\u3005-\u3007\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\uff66-\uff9f"
+"""The letters of Chinese and Japanese, for a character class of a regular expression."""
+
 
 def words_and_marks(text: str) -> Offsets:
     """Each run of letters and digits, and each other character but whitespace."""

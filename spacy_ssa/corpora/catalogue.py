@@ -25,7 +25,8 @@ class Corpus:
 _MULTIBOOKED = ("Barnes et al. 2018", "CC BY-NC 3.0")
 _DMASTE = tuple(f"dmaste_{domain}" for domain in ("beauty", "electronics", "fashion", "home"))
 _ROAST = tuple(f"roast_{domain}" for domain in ("courses", "food", "hotels", "phones"))
-_GROUPS = {"dmaste": _DMASTE, "roast": _ROAST}
+_ASTE_PL = ("aste_pl_hotels", "aste_pl_products")
+_GROUPS = {"dmaste": _DMASTE, "roast": _ROAST, "aste_pl": _ASTE_PL}
 _AS_PUBLISHED = (
     *((name, "en", "Chebolu et al. 2024", "Apache-2.0") for name in ("roast", *_ROAST)),
     ("mams", "en", "Jiang et al. 2019", "Apache-2.0"),
@@ -34,6 +35,7 @@ _AS_PUBLISHED = (
     ("cebab", "en", "Abraham et al. 2022", "CC BY 4.0"),
     ("goemotions", "en", "Demszky et al. 2020", "CC BY 4.0"),
     ("dmaste_unlabelled", "en", "Xu et al. 2023", "MIT"),
+    ("ruopinion", "ru", "RuOpinionNE-2024", "MIT"),
     ("real", "xx", "Potts et al. 2021, Barbieri et al. 2022 and Cai et al. 2023", "each set's own"),
 )
 
@@ -65,6 +67,7 @@ CORPORA = {
         Corpus("aste_14res", "en", "Xu et al. 2020"),
         Corpus("aste_14lap", "en", "Xu et al. 2020"),
         *(Corpus(name, "en", "Xu et al. 2023", "MIT") for name in ("dmaste", *_DMASTE)),
+        *(Corpus(name, "pl", "Lango et al. 2024", "CC BY 4.0") for name in ("aste_pl", *_ASTE_PL)),
         *(Corpus(*facts, has_splits=False) for facts in _AS_PUBLISHED),
     )
 }

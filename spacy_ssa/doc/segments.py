@@ -19,7 +19,7 @@ PIECE = 60
 
 _ENDING = re.compile(r"[.!?…。！？؟।]+")
 _MORE_ABBREVIATIONS = {"approx", "appt", "esp", "excl", "incl", "misc", "oz", "lb", "ea", "avg"}
-_CLOSING = re.compile(r"[\"'”’»)\]}]+")
+_CLOSING = re.compile(r"[\"'”’»」』）】)\]}]+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -127,7 +127,7 @@ def _abbreviates(words: Sequence[Word], place: int, lang: str) -> bool:
 
 def _pieces(words: Sequence[Word]) -> Iterator[Sequence[Word]]:
     def fitness(place: int) -> tuple[bool, bool, int]:
-        return words[place - 1].text in ",;:", words[place].text.istitle(), place
+        return words[place - 1].text in ",;:，、；：", words[place].text.istitle(), place
 
     first = 0
     while len(words) > LONGEST_SENTENCE and len(words) - first > PIECE:

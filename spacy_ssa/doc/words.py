@@ -3,13 +3,14 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
 from spacy.tokens import Doc
 
 from spacy_ssa.core.markup import Edit, find_edits
+from spacy_ssa.core.tokens import UNSPACED
 
 OWN_TOKENS = "spacy_ssa.own_tokens"
 """Set in `user_data`, it says that the tokens are a corpus's own, to be read as they are."""
@@ -17,9 +18,11 @@ LONGEST_WORD = 100
 """Longer tokens are links, hashes or debris. Like whitespace, they are passed over."""
 
 _INVISIBLE = re.compile(r"[\s\x00-\x1f\xad\u200b-\u200f\u202a-\u202e\u2060\ufe0f\ufeff]+")
+_UNSPACED = re.compile(f"[{UNSPACED}]")
 _WORD = re.compile(
-    r"https?://[^\s\0]+|\d+(?:[.,:]\d+)+|\w+(?=n['’]t\b)|n['’]t\b|(?<=\w)['’]\w{1,2}\b"
-    r"|[\w\u0300-\u036f\u0900-\u0963]+|\.+|\S"
+    rf"[{UNSPACED}]\u3099?|https?://[^\s\0{UNSPACED}]+|\d+(?:[.,:]\d+)+"
+    r"|[a-zA-Z]+(?=n['’]t\b)|n['’]t\b|(?<=\w)['’]\w{1,2}\b"
+    rf"|(?:[^\W{UNSPACED}]|[\u0300-\u036f\u0900-\u0963])+|\.+|\S"
 )
 
 
@@ -43,11 +46,13 @@ class Word(NamedTuple):
 
 def doc_words(doc: Doc) -> list[Word]:
     text = doc.text
-    edits = [] if doc.user_data.get(OWN_TOKENS) else find_edits(text)
+    is_raw = not doc.user_data.get(OWN_TOKENS)
+    edits = find_edits(text) if is_raw else []
     places = enumerate(doc.to_array(["IDX", "LENGTH"]).tolist())
     tokens = [Word(i, at, at + size, text[at : at + size]) for i, (at, size) in places]
     words, end = [], 0
-    for word in _cut_again(tokens, text, edits) if edits else tokens:
+    by_letter = is_raw and _is_unsegmented(tokens, text)
+    for word in _cut_again(tokens, text, edits, by_letter) if edits or by_letter else tokens:
         if len(word.text) <= LONGEST_WORD and not _INVISIBLE.fullmatch(word.text):
             gap = written = text[end : word.start]
             if edits:
@@ -57,8 +62,20 @@ def doc_words(doc: Doc) -> list[Word]:
     return words
 
 
-def _cut_again(tokens: Sequence[Word], text: str, edits: Sequence[Edit]) -> Iterator[Word]:
+def _is_unsegmented(tokens: Sequence[Word], text: str) -> bool:
+    """Whether there is Chinese or Japanese that the tokenizer cut only at spaces and marks."""
+    return bool(_UNSPACED.search(text)) and not any(
+        one.end == other.start and _UNSPACED.match(one.text[-1]) and _UNSPACED.match(other.text)
+        for one, other in pairwise(tokens)
+    )
+
+
+def _cut_again(
+    tokens: Sequence[Word], text: str, edits: Sequence[Edit], by_letter: bool
+) -> Iterator[Word]:
     def is_touched(token: Word) -> bool:
+        if by_letter and _UNSPACED.search(token.text):
+            return True
         place = bisect_left(edits, token.start, key=attrgetter("end"))
         return place < len(edits) and edits[place].start <= token.end
 

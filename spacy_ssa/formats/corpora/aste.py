@@ -37,6 +37,7 @@ def _read_line(line: str, position: str, log: Log, *, ranges: bool) -> Record:
     text, separator, fields = line.rpartition("####[")
     if not separator:
         raise BadRecord('there is no "####[" between the text and its triplets')
+    text = text.removesuffix(" #### #### ")  # As the Polish corpora have it.
     literal = "[" + fields.partition("####")[0]
     tokens = space_tokens(text)
     try:

@@ -1,0 +1,93 @@
+"""Make the training data of the multilingual models, from the English data and other languages'."""
+
+import json
+import shutil
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import accumulate
+from pathlib import Path
+
+import spacy
+import typer
+
+from scripts.mix import write
+from scripts.rawtext import as_typed
+from scripts.written import read_written
+from spacy_ssa.core.offsets import Offsets, normalize
+from spacy_ssa.core.opinion import Opinion
+from spacy_ssa.core.record import Record
+from spacy_ssa.datasets.annotations import read_annotations
+from spacy_ssa.doc.records import blank_doc
+from spacy_ssa.doc.segments import segments
+from spacy_ssa.formats.labels import POLARITIES
+
+# Each corpus's language, and how often an epoch reads it as published, and again as typed.
+CORPORA = {"opener_es": ("es", 2), "norec": ("nb", 1), "aste_pl": ("pl", 1)}
+N_WRITTEN = 3
+EVERY_NTH_LABELLED = 3
+
+
+def mix(data: Path, written: Path, english: Path, output: Path) -> None:
+    """Write OUTPUT/train and OUTPUT/dev.spacy. ENGLISH is the folder that the teacher labelled."""
+    write(other_languages(data, written), output / "train/other.spacy")
+    shutil.copy(english / "whole.json", output / "train")
+    labelled = read_annotations(english / "labelled.json").records
+    write(labelled[::EVERY_NTH_LABELLED], output / "train/labelled.json")
+    dev = (read_annotations(data / name / "dev").records for name in CORPORA)
+    write([record for own in dev for record in own], output / "dev.spacy")
+
+
+def other_languages(data: Path, written: Path) -> list[Record]:
+    records = list(tokenized(ruopinion(data / "ruopinion/train.jsonl"), "ru"))
+    for name, (lang, n_times) in CORPORA.items():
+        own = list(map(_two_intensities, read_annotations(data / name / "train").records))
+        records += n_times * [*own, *tokenized(map(as_typed, own), lang)]
+    for file in sorted(written.glob("*.tsv")):
+        records += N_WRITTEN * list(tokenized(read_written(file), file.stem[:2]))
+    return records
+
+
+def tokenized(records: Iterable[Record], lang: str) -> Iterator[Record]:
+    """With the words and sentences that a pipeline of this language would read."""
+    nlp = spacy.blank("xx" if lang in ("ja", "zh") else lang)
+    for record in records:
+        parts = segments(blank_doc(record, nlp))
+        tokens = tuple(word for part in parts for word in part.offsets)
+        starts = tuple(accumulate((len(part.offsets) for part in parts[:-1]), initial=0))
+        is_one = len(parts) == 1
+        yield replace(record, tokens=tokens, whole=is_one, starts=() if is_one else starts)
+
+
+def ruopinion(file: Path) -> Iterator[Record]:
+    """It writes an absent holder, and the author, as a word with no place in the text."""
+
+    def phrase(text: str, places: Sequence[str]) -> Offsets:
+        pairs = (place.split(":") for place in places if ":" in place)
+        return normalize(text, ((int(start), int(end)) for start, end in pairs if start != end))
+
+    for item in map(json.loads, file.read_bytes().splitlines()):
+        text = item["text"]
+        opinions = (
+            Opinion(
+                holder=phrase(text, own["Source"][1]),
+                target=phrase(text, own["Target"][1]),
+                expression=phrase(text, own["Polar_expression"][1]),
+                polarity=POLARITIES[own["Polarity"].lower()],
+            )
+            for own in item["opinions"]
+        )
+        found = tuple(opinion for opinion in opinions if opinion.expression)
+        yield Record(id=str(item["sent_id"]), text=text, opinions=found)
+
+
+def _two_intensities(record: Record) -> Record:
+    """Only NoReC has a third."""
+    opinions = (
+        replace(opinion, intensity="Standard") if opinion.intensity == "Slight" else opinion
+        for opinion in record.opinions
+    )
+    return replace(record, opinions=tuple(opinions))
+
+
+if __name__ == "__main__":
+    typer.run(mix)
