@@ -15,8 +15,10 @@ vars:
   corpora: "starter"
   configs: "perin pointer"
   seeds: "0"
-  # For `bundle`: the GPU to use, or -1 for the CPU, and the processes in which the teacher labels.
+  # For `bundle`: the GPU to use, or -1 for the CPU, the texts that the teacher labels, of about
+  # 130,000, and the processes in which it does so.
   gpu: -1
+  n_labelled: 24000
   jobs: 2
 
 directories: ["data", "corpus", "training", "packages"]
@@ -24,7 +26,7 @@ directories: ["data", "corpus", "training", "packages"]
 workflows:
   all: [fetch, convert, train, evaluate]
   bundle:
-    [mix-english, train-accurate, polish-accurate, pack-accurate, distil, train-perin, train-pointer, pack-english]
+    [mix-english, train-accurate, polish-accurate, pack-accurate, distil, train-defaults, pack-english]
 
 commands:
   - name: fetch
@@ -127,42 +129,54 @@ commands:
     script:
       - >-
         python -m scripts.distil accurate corpus/english corpus/english/distilled
-        --jobs ${vars.jobs} --gpu-id ${vars.gpu}
+        --most ${vars.n_labelled} --jobs ${vars.jobs} --gpu-id ${vars.gpu}
     deps: ["spacy_ssa/pretrained/accurate", "corpus/english/unlabelled.json"]
     outputs: ["corpus/english/distilled"]
 
-  - name: train-perin
-    help: "Train the default PERIN model on that"
+  - name: train-defaults
+    help: "Train both default parsers on that, on one encoder"
     script:
       - >-
-        python -m spacy_ssa train corpus/english/distilled --dev corpus/english/dev.json
-        --config configs/bundled_perin.cfg --output training/english/perin
-        --score-from 99 --gpu-id ${vars.gpu} --set '${vars.set}'
-    deps: ["corpus/english/distilled", "configs/bundled_perin.cfg"]
-    outputs: ["training/english/perin"]
-
-  - name: train-pointer
-    help: "Train the default pointer model on that"
-    script:
-      - >-
-        python -m spacy_ssa train corpus/english/distilled --dev corpus/english/dev.json
-        --config configs/bundled_pointer.cfg --output training/english/pointer
-        --score-from 99 --gpu-id ${vars.gpu} --set '${vars.set}'
-    deps: ["corpus/english/distilled", "configs/bundled_pointer.cfg"]
-    outputs: ["training/english/pointer"]
+        python -m scripts.teach corpus/english/distilled corpus/english/dev.json
+        configs/bundled_english.cfg training/english/defaults --gpu-id ${vars.gpu}
+    deps: ["corpus/english/distilled", "configs/bundled_english.cfg"]
+    outputs: ["training/english/defaults"]
 
   - name: train-english
-    help: "Take the six steps above"
+    help: "Take the five steps above"
     script:
       - "python -m spacy project run train-accurate"
       - "python -m spacy project run polish-accurate"
       - "python -m spacy project run pack-accurate"
       - "python -m spacy project run distil"
-      - "python -m spacy project run train-perin"
-      - "python -m spacy project run train-pointer"
+      - "python -m spacy project run train-defaults"
 
   - name: pack-english
     help: "Put their adapters and parsers into the package, with the model card's thresholds"
     script:
-      - "python -m scripts.pack training/english/perin spacy_ssa/pretrained/en_perin --threshold 0.4"
-      - "python -m scripts.pack training/english/pointer spacy_ssa/pretrained/en_pointer --threshold 0.4"
+      - >-
+        python -m scripts.pack training/english/defaults spacy_ssa/pretrained/en_perin
+        --family perin --threshold 0.4 --lean 0
+      - >-
+        python -m scripts.pack training/english/defaults spacy_ssa/pretrained/en_pointer
+        --family pointer --threshold 0.4 --lean 0
+
+  - name: mix-multilingual
+    help: "Join other languages' corpora and assets/multilingual to a part of what `distil` wrote"
+    script:
+      - "python -m spacy_ssa fetch aste_pl"
+      - "python -m spacy_ssa fetch opener_es+norec+ruopinion"
+      - >-
+        python -m scripts.mix_multilingual data assets/multilingual corpus/english/distilled
+        corpus/multilingual
+    deps: ["assets/multilingual", "corpus/english/distilled"]
+    outputs: ["corpus/multilingual/train", "corpus/multilingual/dev.spacy"]
+
+  - name: train-multilingual
+    help: "Train both parsers on that, on one multilingual encoder"
+    script:
+      - >-
+        python -m scripts.teach corpus/multilingual/train corpus/multilingual/dev.spacy
+        configs/bundled_multilingual.cfg training/multilingual --gpu-id ${vars.gpu}
+    deps: ["corpus/multilingual/train", "configs/bundled_multilingual.cfg"]
+    outputs: ["training/multilingual"]

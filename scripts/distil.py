@@ -1,5 +1,6 @@
 """Let the teacher give whole opinions to the texts that lack them, for the defaults to learn."""
 
+import random
 import shutil
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -21,16 +22,22 @@ from spacy_ssa.nn.transformer import has_bfloat16
 from spacy_ssa.pipeline.predictor import Predictor, set_threads, use_gpu
 
 
-def distil(teacher: str, corpus: Path, output: Path, jobs: int = 2, gpu_id: int = -1) -> None:
-    """Write the folder OUTPUT: the whole opinions of CORPUS, and its other texts as labelled."""
-    files = corpus / "train/partial.json", corpus / "unlabelled.json"
-    records = [record for file in files for record in read_annotations(file).records]
+def distil(
+    teacher: str, corpus: Path, output: Path, most: int = 10**9, jobs: int = 2, gpu_id: int = -1
+) -> None:
+    """Write the folder OUTPUT: the whole opinions of CORPUS, and its other texts as labelled.
+
+    The teacher reads at --most so many texts, and first those that people gave a partial label.
+    """
+    partials = list(read_annotations(corpus / "train/partial.json").records)
+    random.Random(0).shuffle(partials)
+    records = [*partials, *read_annotations(corpus / "unlabelled.json").records][:most]
     label = partial(_label, teacher, gpu_id)
     with ProcessPoolExecutor(jobs, get_context("spawn")) as pool:
         labelled = list(chain(*pool.map(label, (records[job::jobs] for job in range(jobs)))))
     n_kept = sum(record.is_partial for record in labelled)
     typer.echo(f"{n_kept:,} texts keep people's labels, as the teacher disagrees with them.")
-    write(labelled, output / "labelled.json")
+    write(labelled + partials[most:], output / "labelled.json")
     shutil.copy(corpus / "train/whole.json", output)
 
 

@@ -21,13 +21,13 @@ from spacy_ssa.datasets.annotations import read_annotations, write_annotations
 # For each source, how many texts the teacher learns from that are negative, and that have each
 # other label, and how many sentences of the rest it labels for the defaults.
 SOURCES: dict[Callable[[Path], Iterator[Record]], tuple[int, int, int]] = {
-    sources.roast: (6000, 3000, 30_000),
+    sources.roast: (6000, 3000, 18_000),
     sources.mams: (5000, 5000, 0),
     sources.newsmtsc: (5000, 5000, 0),
-    sources.sentfin: (1500, 1000, 3000),
-    sources.cebab: (6000, 2000, 15_000),
-    sources.goemotions: (7000, 3000, 50_000),
-    sources.dmaste_unlabelled: (5000, 1200, 70_000),
+    sources.sentfin: (1500, 1000, 2000),
+    sources.cebab: (6000, 2000, 6000),
+    sources.goemotions: (7000, 3000, 22_000),
+    sources.dmaste_unlabelled: (5000, 1200, 36_000),
 }
 # The teacher's second pass leans on the people's labels of whole texts, most of them new to it.
 # For each source, how many texts of each label it has. Of our own texts it has every third.

@@ -1,10 +1,9 @@
-"""Make the training data of the multilingual models, from the English data and other languages'."""
+"""Make the training data for multilingual models, from the English data and other languages'."""
 
 import json
-import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import accumulate
+from itertools import accumulate, chain, cycle, islice
 from pathlib import Path
 
 import spacy
@@ -21,19 +20,20 @@ from spacy_ssa.doc.records import blank_doc
 from spacy_ssa.doc.segments import segments
 from spacy_ssa.formats.labels import POLARITIES
 
-# Each corpus's language, and how often an epoch reads it as published, and again as typed.
-CORPORA = {"opener_es": ("es", 2), "norec": ("nb", 1), "aste_pl": ("pl", 1)}
-N_WRITTEN = 3
-EVERY_NTH_LABELLED = 3
+# Each corpus's language, and how often an epoch reads it.
+# The first time, and every second, it is as typed.
+CORPORA = {"opener_es": ("es", 4), "norec": ("nb", 1), "aste_pl": ("pl", 1)}
+N_WRITTEN = 2
+# Of each English file, one text in so many.
+ENGLISH = {"whole.json": 4, "labelled.json": 5}
 
 
 def mix(data: Path, written: Path, english: Path, output: Path) -> None:
     """Write OUTPUT/train and OUTPUT/dev.spacy. ENGLISH is the folder that the teacher labelled."""
     write(other_languages(data, written), output / "train/other.spacy")
-    shutil.copy(english / "whole.json", output / "train")
-    labelled = read_annotations(english / "labelled.json").records
-    write(labelled[::EVERY_NTH_LABELLED], output / "train/labelled.json")
-    dev = (read_annotations(data / name / "dev").records for name in CORPORA)
+    for name, step in ENGLISH.items():
+        write(read_annotations(english / name).records[::step], output / "train" / name)
+    dev = (read_annotations(data / name / "dev").records[:300] for name in CORPORA)
     write([record for own in dev for record in own], output / "dev.spacy")
 
 
@@ -41,7 +41,8 @@ def other_languages(data: Path, written: Path) -> list[Record]:
     records = list(tokenized(ruopinion(data / "ruopinion/train.jsonl"), "ru"))
     for name, (lang, n_times) in CORPORA.items():
         own = list(map(_two_intensities, read_annotations(data / name / "train").records))
-        records += n_times * [*own, *tokenized(map(as_typed, own), lang)]
+        forms = cycle((list(tokenized(map(as_typed, own), lang)), own))
+        records += chain.from_iterable(islice(forms, n_times))
     for file in sorted(written.glob("*.tsv")):
         records += N_WRITTEN * list(tokenized(read_written(file), file.stem[:2]))
     return records

@@ -108,7 +108,7 @@ def _parse_or_learn(model: Model, batch: Batch, is_train: bool) -> tuple[Any, Ca
         ours.set_training(is_train)
         if not is_train:
             return _parse_directly(ours.module, parser, batch), lambda _: None
-        encoded, backprop_tok2vec = _own_vectors(ours.module, batch), lambda: None
+        encoded, backprop_tok2vec = own_vectors(ours.module, batch), lambda: None
     else:
         encoded, backprop_tok2vec = _stock_vectors(tok2vec, batch, is_train)
     if not is_train:
@@ -118,9 +118,8 @@ def _parse_or_learn(model: Model, batch: Batch, is_train: bool) -> tuple[Any, Ca
                 sentences = [batch.sentences[i] for i in numbers]
                 found.update(zip(numbers, parser.parse(vectors, sentences), strict=True))
         return [found[i] for i in range(len(found))], lambda _: None
-    texts = [number for number, parts in enumerate(batch.parts) for _ in parts]
     with torch.enable_grad():
-        loss = batch_loss(parser, encoded, batch.sentences, texts, model.attrs["partial_weight"])
+        loss = parser_loss(model, encoded, batch)
 
     def backprop(_: None) -> None:
         if loss.requires_grad:
@@ -130,7 +129,13 @@ def _parse_or_learn(model: Model, batch: Batch, is_train: bool) -> tuple[Any, Ca
     return loss.item(), backprop
 
 
-def _own_vectors(encoder: Encoder, batch: Batch) -> Encoded:
+def parser_loss(model: Model, encoded: Iterable[tuple[list[int], Tensor]], batch: Batch) -> Tensor:
+    texts = [number for number, parts in enumerate(batch.parts) for _ in parts]
+    parser = cast(TorchShim, model.shims[0]).module
+    return batch_loss(parser, encoded, batch.sentences, texts, model.attrs["partial_weight"])
+
+
+def own_vectors(encoder: Encoder, batch: Batch) -> Encoded:
     """Our encoders read segments, so a batch's vectors can go straight on to the parser."""
     words = [part.words for own in batch.parts for part in own]
     for numbers in length_batches([len(own.words) for own in words], _budget()):
@@ -155,7 +160,12 @@ def _read(encoder: Encoder, words: Sequence[Words], batch: Batch, numbers: list[
 def _parse_directly(encoder: Encoder, parser: Parser, batch: Batch) -> list[list[TokenOpinion]]:
     """Each core takes batches of its own, from the encoder to the opinions."""
     words = [part.words for own in batch.parts for part in own]
-    lengths = [sentence.n_tokens for sentence in batch.sentences]
+    # A sentence that occurs again is parsed once.
+    firsts: dict[tuple[Words, TokenSentence], int] = {}
+    pairs = enumerate(zip(words, batch.sentences, strict=True))
+    origins = [firsts.setdefault(pair, number) for number, pair in pairs]
+    distinct = list(firsts.values())
+    lengths = [batch.sentences[number].n_tokens for number in distinct]
 
     @torch.no_grad()
     def parse(numbers: list[int]) -> list[list[TokenOpinion]]:
@@ -163,10 +173,11 @@ def _parse_directly(encoder: Encoder, parser: Parser, batch: Batch) -> list[list
         return parser.parse(_read(encoder, words, batch, numbers), sentences)
 
     is_cpu = next(parser.parameters()).is_cpu
-    batches = shared_batches(lengths, torch.get_num_threads() if is_cpu else 1, _budget())
+    shares = shared_batches(lengths, torch.get_num_threads() if is_cpu else 1, _budget())
+    batches = [[distinct[place] for place in share] for share in shares]
     results = map_on_cores(parse, batches) if is_cpu else map(parse, batches)
     found = dict(zip(chain(*batches), chain(*results), strict=True))
-    return [found[i] for i in range(len(found))]
+    return [found[number] for number in origins]
 
 
 def _layout(

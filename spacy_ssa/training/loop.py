@@ -17,6 +17,7 @@ from spacy_ssa import __version__
 from spacy_ssa.core.errors import SsaError
 from spacy_ssa.core.record import Record
 from spacy_ssa.metrics.scores import Scores, evaluate
+from spacy_ssa.model.layers import Batch
 from spacy_ssa.pipeline.loading import require_replaceable
 from spacy_ssa.pipeline.predictor import Predictor
 from spacy_ssa.pipeline.scorer import flat_scores
@@ -85,9 +86,7 @@ class Run:
         self.checkpoint = Checkpoint(output, digest, restart=restart)
         pipe = self.predictor.pipe
         self.examples, gold, self.repairs = sentence_examples(train, self.nlp, pipe.spans_key, file)
-        if len(self.nlp.pipeline) == 1:
-            # No other pipe can change a doc, so its gold is read once for all epochs.
-            pipe.known_gold = dict(zip(map(id, self.examples), gold, strict=True))
+        self._keep_gold(dict(zip(map(id, self.examples), gold, strict=True)))
         pipe.load()
         if not pipe.is_trained and all(r.is_partial for r in train if r.opinions):
             raise SsaError(
@@ -148,6 +147,11 @@ class Run:
                     )
                 yield Step(step, total)
         self.checkpoint.finish(epochs=len(epochs), cpu_minutes=round(self._cpu_seconds() / 60, 1))
+
+    def _keep_gold(self, gold: dict[int, Batch]) -> None:
+        """Where no other pipe can change a doc, its gold is read once for all epochs."""
+        if len(self.nlp.pipeline) == 1:
+            self.predictor.pipe.known_gold = gold
 
     def _update(self, batch: Sequence[Example], optimizer: Optimizer) -> float:
         pipe, frozen = self.predictor.pipe, self.settings["frozen_components"]

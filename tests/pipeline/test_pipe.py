@@ -225,3 +225,13 @@ def test_trained_weights_warm_up_to_a_safe_rate_without_a_schedule(nlp, examples
     nlp.update(to_examples(examples, nlp, "opinions"), sgd=Adam(0.001, L2=0.0))
 
     assert float((weights() - before).abs().max()) == pytest.approx(5e-4 / 20, rel=0.1)
+
+
+def test_a_sentence_that_occurs_again_is_encoded_once(tiny_model, examples):
+    nlp, text, read = spacy.load(tiny_model), examples[0].text, []
+    encoder = nlp.pipeline[0][1].network.transformer
+    encoder.register_forward_pre_hook(lambda _, inputs: read.extend(inputs[0]))
+    alone, twice = nlp.pipe([text, f"{text} {text}"])
+
+    assert len(read) == 1
+    assert len(twice._.opinions) == 2 * len(alone._.opinions) == 4

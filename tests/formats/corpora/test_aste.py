@@ -42,3 +42,8 @@ def test_a_bad_line_is_named(tmp_path, line, problem):
     (repair,) = reading.repairs
     assert (len(reading.records), repair.record) == (1, "line 3")
     assert problem in repair.detail
+
+
+def test_the_polish_separator_is_no_part_of_the_text(tmp_path):
+    reading = read(tmp_path, "Twarde lozko #### #### ####[([1], [0], 'NEG')]")
+    assert reading.records[0].text == "Twarde lozko"
