@@ -5,6 +5,7 @@ from setuptools import find_packages, setup
 ONNX = ["onnx>=1.17", "onnxruntime>=1.20", "onnxscript>=0.6.2"]
 # PySpark refuses to run `mapInArrow` without pandas.
 SPARK = ["pandas", "pyspark>=3.5"]
+SERVE = ["fastapi>=0.115", "pydantic>=2.7", "starlette>=0.40", "uvicorn>=0.30"]
 TRANSFORMERS = ["spacy-transformers>=2.0.3"]
 DEV = [
     "hypothesis",
@@ -62,9 +63,10 @@ setup(
         "dateparser>=1.2",
         "jinja2>=3.1",
         "markupsafe>=2",
-        "numpy>=1.26",
+        "numpy>=2",
         "pooch>=1.8",
-        "pyarrow>=15",
+        "py3langid>=0.4",
+        "pyarrow>=16",
         "python-calamine>=0.11",
         "rich>=13",
         "safetensors>=0.4",
@@ -83,9 +85,10 @@ setup(
     ],
     extras_require={
         "onnx": ONNX,
+        "serve": SERVE,
         "spark": SPARK,
         "transformers": TRANSFORMERS,
-        "dev": DEV + ONNX + SPARK + TRANSFORMERS,
+        "dev": DEV + ONNX + SERVE + SPARK + TRANSFORMERS,
     },
     entry_points={
         "console_scripts": ["spacy-ssa = spacy_ssa.cli.main:main"],

@@ -10,39 +10,14 @@ from functools import cached_property
 from html import unescape
 from itertools import pairwise
 
+from spacy_ssa.analysis.plain_words import FILLERS, telling_words
 from spacy_ssa.analysis.things import stems
 from spacy_ssa.core.opinion import Opinion
 from spacy_ssa.core.printable import one_line, shorten
 
-_FILLERS = """i me my we us our you your it its itself this that these those they them their he she
-    him her his the a an is are was were be been being am s m re ve ll d t nt do does did don doesn
-    didn dont doesnt didnt have has had haven hasn will won wont would wouldn can cant cannot could
-    couldn should shouldn isn wasn aren weren not no never nothing unable able let lets allow allows
-    very really so too quite just pretty rather fairly somewhat slightly extremely incredibly super
-    absolutely totally completely utterly highly definitely simply truly seriously always constantly
-    keep keeps kept often sometimes frequently still even ever also again anymore now much more most
-    less least bit little lot lots way far kind sort and but or as than all any some such there
-    here what how overall seems seem get gets got make makes made one thing things everything
-    anything something every only enough new other own wish need needs needed having
-    getting actually almost please especially then yet another each"""
-_JUDGEMENTS = """good great nice fine ok okay decent well better best excellent amazing amazed
-    amazingly awesome wonderful wonderfully fantastic fabulous superb brilliant terrific perfect
-    perfectly outstanding incredible exceptional phenomenal impressive impressed lovely cool neat
-    solid love loves loved loving like likes liked enjoy enjoys enjoyed enjoying happy pleased glad
-    satisfied thrilled excited delighted favorite favourite recommend recommended thanks thank
-    appreciate wow five stars star bad badly worse worst poor poorly awful terrible horrible
-    horribly horrendous dreadful abysmal atrocious appalling lousy useless worthless pathetic
-    garbage trash junk rubbish crap crappy suck sucks sucked stinks joke mess disaster nightmare
-    hate hates hated dislike disappointed disappointing disappointment frustrating frustrated
-    frustration annoying annoyed unhappy upset sad ridiculous unacceptable stupid dumb meh ugh shame
-    issue issues problem problems trouble complaint complaints fail fix waste avoid"""
-_SUBJECTS = """app apps application product products item items device devices unit units gadget
-    purchase buy deal company brand business place hotel restaurant airline airlines experience stay
-    visit job"""
 # They are written with capitals, but are parts of the subject and not its name.
 _FEATURES = {"wifi", "wi", "fi", "tv", "bluetooth", "internet", "ac", "usb", "gps", "id", "touch"}
 _LINKS = {"to", "of", "with", "for", "at", "about", "from", "by", "when", "if", "because"}
-_EMPTY = {*_FILLERS.split(), *_JUDGEMENTS.split()}
 # What the writer will do about it says no more than "awful" does.
 _VERDICT = re.compile(
     r"\b(never|not|nt|t)\b.*\b(again|come back|go back)$|\bwaste\b.*\b(time|money)|^stay away"
@@ -52,7 +27,7 @@ _FORCE = re.compile(
     r"\b(very|really|so|pretty|quite|rather|slightly|such an?|such|still|even|just|absolutely"
     r"|extremely|super) "
 )
-_UNFINISHED = {*_FILLERS.split(), *_LINKS, "none"}
+_UNFINISHED = {*FILLERS.split(), *_LINKS, "none"}
 _WORD = re.compile(r"\w+")
 _LONGEST_LINK = 12
 
@@ -76,16 +51,13 @@ class Subjects:
     def words(self) -> set[str]:
         least = max(self._n_targets / 200, 5)
         names = {w for w, n in self._capitals.items() if n >= least and n >= 0.3 * self._uses[w]}
-        return (names - _FEATURES) | set(_SUBJECTS.split())
+        return names - _FEATURES
 
     def gist(self, target: str, expression: str, lang: str) -> str:
-        """Empty for a general remark. Only in English are the judging words known."""
-        empty = _EMPTY if lang in ("en", "xx") else ()
-        words = _WORD.findall(
-            f"{target} {'' if _VERDICT.search(expression) else expression}".lower()
-        )
-        telling = (w for w in words if w not in empty and w not in self.words)
-        kept = list(dict.fromkeys(stem for word in telling for stem in stems(word, lang)))
+        """Empty for a general remark."""
+        words = telling_words(f"{target} {'' if _VERDICT.search(expression) else expression}", lang)
+        telling = (word for word in words if word not in self.words)
+        kept = list(dict.fromkeys(filter(None, ("".join(stems(word, lang)) for word in telling))))
         while kept and (kept[-1] in _LINKS or (kept[-1] == "quality" and kept[:-1])):
             kept.pop()
         while kept and kept[0] in (*_LINKS, "in", "on"):

@@ -1,24 +1,37 @@
-"""Noticing texts that are not in the model's language, on which its opinions mean little."""
+"""Telling a text's language."""
 
-from collections.abc import Iterable
-
-import simplemma
-
-from spacy_ssa.core.record import Result
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
 
 _N_CHARACTERS = 400
-_MIN_LETTERS = 20  # Fewer say too little.
-_MIN_KNOWN_WORDS = 0.6
+_SURE = 0.5
+"""Above this, none of 4,600 English reviews and their titles was taken for another language."""
+# Those that people are likely to bring. Each rare one would only take short texts from these.
+_LANGUAGES = """af am ar az bg bn ca cs da de el en es et eu fa fi fr gu he hi hr hu hy id is it ja
+    kn ko ky lt lv mk ml mr ms ne nl no pl pt ro ru si sk sl sq sr sv ta te th tl tr uk ur vi zh"""
+_SPACYS = {"no": "nb"}
 
 
-def foreign_texts(results: Iterable[Result], lang: str) -> list[tuple[str, bool]]:
-    """The id of each text that is long enough to tell, and whether its words are unknown."""
-    starts = ((result.id, result.text[:_N_CHARACTERS]) for result in results)
-    try:
-        return [
-            (id, simplemma.in_target_language(text, lang, low_memory=True) < _MIN_KNOWN_WORDS)
-            for id, text in starts
-            if sum(map(str.isalpha, text)) >= _MIN_LETTERS
-        ]
-    except ValueError:  # A multilingual model, or a language that has no dictionary.
-        return []
+def language_of(text: str) -> str:
+    """spaCy's code for it, or "" if the text is too short or too odd to tell."""
+    lang, chance = _identifier().classify(text[:_N_CHARACTERS])
+    return str(_SPACYS.get(lang, lang)) if chance > _SURE else ""
+
+
+def likeliest(text: str, counts: Mapping[str, int]) -> str:
+    """Of the languages of a file, given how many of its texts have each."""
+    if len(counts) == 1:
+        return next(iter(counts))
+    ranked = _identifier().rank(text[:_N_CHARACTERS])
+    chances = {_SPACYS.get(lang, lang): chance for lang, chance in ranked}
+    return max(counts, key=lambda lang: counts[lang] * chances.get(lang, 0))
+
+
+@cache
+def _identifier() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    identifier.set_languages(_LANGUAGES.split())
+    return identifier

@@ -13,8 +13,8 @@ from spacy_ssa.analysis.dates import AmbiguousDates, in_periods, read_dates
 from spacy_ssa.analysis.drivers import Drivers, find_drivers
 from spacy_ssa.analysis.evidence import Signal, independent, signals_of
 from spacy_ssa.analysis.facets import Facets, choose_facets
-from spacy_ssa.analysis.language import foreign_texts
-from spacy_ssa.analysis.tally import Tally
+from spacy_ssa.analysis.language import language_of
+from spacy_ssa.analysis.tally import Mask, Tally
 from spacy_ssa.analysis.themes import Themes, find_themes, match_categories
 from spacy_ssa.analysis.topics import Section, find_section
 from spacy_ssa.analysis.trends import Trends, find_trends
@@ -81,7 +81,7 @@ def open_study(
             ]
         )
         try:
-            trends = _trends(tally, facets, signals, caveats)
+            trends = _trends(tally, facets, signals, is_evidence, caveats)
         except AmbiguousDates as error:
             if asked.date:
                 raise
@@ -89,9 +89,8 @@ def open_study(
             caveats.append(str(error))
         comparisons = [compare(c, tally.cells[c], signals, is_evidence) for c in facets.split_by]
         checked = list(tally.spread(_N_CHECKED))
-        n_foreign = len(
-            {id for id, is_foreign in foreign_texts(checked, results.lang) if is_foreign}
-        )
+        foreign = (r for r in checked if r.lang != "xx" and language_of(r.text) not in ("", r.lang))
+        n_foreign = len({result.id for result in foreign})
         yield Study(
             results=results,
             facets=facets,
@@ -100,7 +99,9 @@ def open_study(
             has_categories=bool(categories),
             sections=_sections(tally, themes, comparisons, with_empty=bool(categories)),
             trends=trends,
-            drivers=_drivers(tally, themes, facets.rating, signals) if facets.rating else None,
+            drivers=_drivers(tally, themes, facets.rating, signals, is_evidence)
+            if facets.rating
+            else None,
             comparisons=comparisons,
             n_foreign=round(n_foreign * len(tally.review_of_text) / max(len(checked), 1)),
             caveats=caveats,
@@ -108,7 +109,7 @@ def open_study(
 
 
 def _trends(
-    tally: Tally, facets: Facets, signals: list[Signal], caveats: list[str]
+    tally: Tally, facets: Facets, signals: list[Signal], is_evidence: Mask, caveats: list[str]
 ) -> Trends | None:
     if not facets.date:
         return None
@@ -118,13 +119,15 @@ def _trends(
         return None
     if n_undated := int((periods.numbers < 0).sum()):
         caveats.append(f'The trends leave out {n_undated:,} without a usable "{facets.date}".')
-    return find_trends(periods, signals, independent(tally))
+    return find_trends(periods, signals, is_evidence)
 
 
-def _drivers(tally: Tally, themes: Themes, column: str, signals: list[Signal]) -> Drivers:
+def _drivers(
+    tally: Tally, themes: Themes, column: str, signals: list[Signal], is_evidence: Mask
+) -> Drivers:
     cells = tally.cells[column]
     ratings = np.array([read_number(cell) for cell in cells.values], dtype=float)[cells.codes]
-    ratings[~independent(tally)] = np.nan
+    ratings[~is_evidence] = np.nan
     # General remarks are left out: "awful" restates the rating, and would hide what caused it.
     return find_drivers(ratings, signals, signals_of(tally, themes, "other"))
 

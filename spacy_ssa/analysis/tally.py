@@ -63,6 +63,7 @@ class Coded(Generic[T]):
 class Tally:
     """Add every result, `finish`, and then ask. A review is an input row, with all its texts.
 
+    lang: The main language of the texts.
     facets: The kept columns whose cells are wanted for each review.
     """
 
@@ -77,6 +78,7 @@ class Tally:
         self.names: Coded[str] = Coded()
         self.wordings: Coded[str] = Coded()
         self.phrases: Coded[str] = Coded()
+        self.langs: Coded[str] = Coded()
         self._rows, self._owners, self._places = array("q"), array("q"), array("q")
         self._contents, self._lengths = array("q"), array("q")
         self._seen: Counter[tuple[str, str]] = Counter()
@@ -103,7 +105,7 @@ class Tally:
         self._contents[review] ^= hash((result.column, result.text, *result.kept.values()))
         self._lengths[review] += len(result.text)
         for position, opinion in enumerate(result.opinions):
-            self._add_opinion(result.text, opinion)
+            self._add_opinion(result.text, opinion, result.lang or self.lang)
             score = round(100 * (1 if opinion.score is None else opinion.score))
             self._rows.extend((len(self._owners), position, self._side(opinion.polarity), score))
         self.columns.add(result.column)
@@ -113,7 +115,8 @@ class Tally:
             (o.holder, o.target, o.expression, o.polarity, o.intensity, o.score)
             for o in result.opinions
         ]
-        line = json.dumps([result.id, result.text, result.column, dict(result.kept), fields])
+        lang, kept = result.lang or self.lang, dict(result.kept)
+        line = json.dumps([result.id, result.text, result.column, lang, kept, fields])
         self._spool.write(f"{line}\n".encode())
 
     def finish(self) -> None:
@@ -133,7 +136,7 @@ class Tally:
 
     def result(self, text: int) -> Result:
         self._spool.seek(self._places[text])
-        id, words, column, kept, fields = json.loads(self._spool.readline())
+        id, words, column, lang, kept, fields = json.loads(self._spool.readline())
         opinions = (
             Opinion(
                 holder=holder,
@@ -145,21 +148,25 @@ class Tally:
             ).map_phrases(lambda offsets: tuple((start, end) for start, end in offsets))
             for holder, target, expression, label, intensity, score in fields
         )
-        return Result(id=id, text=words, column=column, kept=kept, opinions=tuple(opinions))
+        return Result(
+            id=id, text=words, column=column, lang=lang, kept=kept, opinions=tuple(opinions)
+        )
 
     def spread(self, limit: int) -> Iterator[Result]:
         """At most so many texts, from all over."""
         return map(self.result, range(0, len(self._places), len(self._places) // limit + 1))
 
-    def _add_opinion(self, text: str, opinion: Opinion) -> None:
-        thing = thing_of(shorten(unescape(quote(text, opinion.target))), self.lang)
+    def _add_opinion(self, text: str, opinion: Opinion, lang: str) -> None:
+        thing = thing_of(shorten(unescape(quote(text, opinion.target))), lang)
         name = thing.name if thing.lemmas else ""
         words = shorten(unescape(quote(text, opinion.expression)), 80).lower()
         self.things.add(thing.key)
         self.names.add(name)
         self.wordings.add(words.strip(".,;:! ") or words)
         self.phrases.add(phrase_of(text, opinion, name))
-        if name:
+        self.langs.add(lang)
+        # German gives every noun a capital.
+        if name and lang != "de":
             self.subjects.add(name, text[: opinion.target[0][0]][-3:])
 
     def _side(self, polarity: str) -> int:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache, partial
 from itertools import chain
 from typing import Literal
 
@@ -89,9 +90,9 @@ def match_categories(
     themes = [_GENERAL, Theme("In no category", "other")]
     themes += (Theme(name, terms=tuple(terms)) for name, terms in categories.items())
     places = {name: place for place, name in enumerate(categories, start=2)}
-    terms, found = Terms(categories, tally.lang), Coded[tuple[int, ...]]()
-    for pair in _wordings(tally):
-        found.add(tuple(places[name] for name in terms.categories(*pair)))
+    terms, found = cache(partial(Terms, categories)), Coded[tuple[int, ...]]()
+    for target, expression, lang in _wordings(tally):
+        found.add(tuple(places[name] for name in terms(lang).categories(target, expression)))
     gists, codes = _gists(tally)
     fallback = np.ones(len(gists) + 1, dtype=np.int64)
     fallback[-1] = 0
@@ -109,18 +110,18 @@ def match_categories(
     return Themes(themes, *np.array(pairs, dtype=np.int64).reshape(-1, 2).T)
 
 
-def _wordings(tally: Tally) -> Iterator[tuple[str, str]]:
-    names, wordings = tally.names, tally.wordings
-    pairs = zip(names.codes.tolist(), wordings.codes.tolist(), strict=True)
-    return ((names.values[name], wordings.values[wording]) for name, wording in pairs)
+def _wordings(tally: Tally) -> Iterator[tuple[str, ...]]:
+    """Each opinion's thing, expression and language."""
+    fields = tally.names, tally.wordings, tally.langs
+    return zip(*(map(own.values.__getitem__, own.codes.tolist()) for own in fields), strict=True)
 
 
 def _gists(tally: Tally) -> tuple[list[str], Ints]:
     """The distinct gists, commonest first, and each opinion's. That of a general remark is -1."""
     gists = Coded[str]()
     gists.add("")
-    for pair in _wordings(tally):
-        gists.add(tally.subjects.gist(*pair, tally.lang))
+    for target, expression, lang in _wordings(tally):
+        gists.add(tally.subjects.gist(target, expression, lang))
     counts, lengths = np.bincount(gists.codes)[1:], [len(gist) for gist in gists.values[1:]]
     order = np.lexsort((np.array(lengths), -counts))
     ranks = np.concatenate([[-1], np.argsort(order)]).astype(np.int64)
@@ -162,10 +163,11 @@ def _named(
     closeness: np.ndarray,
     taken: Sequence[Theme],
 ) -> Theme:
-    """By a phrase that is common, central and short, but if possible more than a word."""
+    """By a common, central and short phrase, if possible of several words in the main language."""
     wordings = tally.wordings
     telling = [n for n in members.tolist() if says_something(wordings.values[wordings.codes[n]])]
-    members = np.array(telling) if telling else members
+    native = [n for n in telling if tally.langs.values[tally.langs.codes[n]] == tally.lang]
+    members = np.array(native or telling) if telling else members
     by_gist = grouped(codes[members], members)
     weights = {gist: len(own) ** 0.5 * closeness[gist] ** 4 for gist, own in by_gist.items()}
     ranked = sorted(weights, key=weights.__getitem__, reverse=True)

@@ -11,6 +11,8 @@ from itertools import islice
 import simplemma
 from simplemma.strategies import DEFAULT_DICTIONARY_FACTORY
 
+from spacy_ssa.core.tokens import UNSPACED
+
 _DETERMINERS = {
     "en": "the a an this that these those my our your his her its their all both some any each "
     "every such",
@@ -21,6 +23,9 @@ _DETERMINERS = {
     "es": "el la los las un una unos unas este esta estos estas ese esa mi mis su sus nuestro "
     "nuestra nuestros nuestras",
     "fr": "le la les l un une des ce cet cette ces mon ma mes notre nos son sa ses leur leurs",
+    "it": "il lo la i gli le l un uno una questo questa questi queste mio mia nostro nostra",
+    "nl": "de het een deze dit die dat mijn ons onze hun",
+    "pt": "o a os as um uma este esta esse essa meu minha nosso nossa",
     "nb": "en ei et den det de denne dette disse min mitt mine vår vårt våre hans hennes deres",
 }
 _PRONOUNS = {
@@ -30,12 +35,17 @@ _PRONOUNS = {
     "de": "es er sie alles man",
     "es": "lo le les esto eso él ella ellos ellas todo nada",
     "fr": "il elle ils elles c ça cela tout",
+    "it": "esso ciò tutto",
+    "nl": "ze zij hij alles",
+    "pt": "ele ela eles elas isso isto tudo",
     "nb": "han hun ham henne dem alt",
 }
 _PREPOSITIONS = {"of", "from", "in", "at", "on", "for", "with", "to", "by", "near", "over"}
 _PLURAL_ENDINGS = ("s", "men", "children", "feet", "teeth", "mice")
 # "+" and "#" tell C++ from C#; the range is the vowel signs of Indian scripts and Thai.
-_WORD = re.compile(r"\d+(?:[.,]\d+)+|[\w\u0900-\u0963\u0966-\u0e4e]+[+#]*")
+_WORD = re.compile(
+    rf"[{UNSPACED}]|\d+(?:[.,]\d+)+|(?:[^\W{UNSPACED}]|[\u0900-\u0963\u0966-\u0e4e])+[+#]*"
+)
 # What makes the determiner before it a part of a name.
 _COMPOUND = re.compile(
     r"[-/]|\s+(inclusive|you can|in one|day|wheel|terrain|rounder)\b", re.IGNORECASE

@@ -2,16 +2,17 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
-from itertools import islice
+from functools import cache, partial
+from itertools import islice, tee
 from pathlib import Path
 from typing import Protocol
 
 from spacy_ssa.analysis.terms import Terms
 from spacy_ssa.batch.journal import Journal, journal_path, open_journal
-from spacy_ssa.batch.language import language_warning
+from spacy_ssa.batch.language import Languages
 from spacy_ssa.batch.limits import default_workers
 from spacy_ssa.batch.models import ModelChoice
+from spacy_ssa.batch.repeats import Repeats
 from spacy_ssa.batch.reporting import Report, check_outputs
 from spacy_ssa.batch.source import Input, Source, open_source
 from spacy_ssa.batch.totals import Totals
@@ -21,6 +22,8 @@ from spacy_ssa.core.offsets import quote
 from spacy_ssa.core.record import Result
 from spacy_ssa.formats.results.schema import Results
 from spacy_ssa.formats.results.writing import require_results_suffix, write_results
+
+Chunks = Iterator[list[Result]]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -85,20 +88,26 @@ def run_extraction(job: Job, watcher: Watcher) -> Totals:
         with start_workers(job.model, n_workers) as workers:
             facts = workers.facts()
             _check_model(job, facts, journal)
-            if warning := language_warning(source, facts.lang):
+            languages = Languages(
+                found=source.languages, model=facts.lang, is_bundled=facts.is_bundled
+            )
+            if warning := languages.warning():
                 watcher.warn(warning)
-            choose = partial(_about, Terms.of_things(job.about, facts.lang) if job.about else None)
+            chunks = partial(_labelled_chunks, source, languages)
+            terms = cache(partial(Terms.of_things, job.about))
+            choose = partial(_about, terms) if job.about else lambda row: row
             is_sample = source.n_rows < source.n_rows_in_file
             results = Results(
                 model=facts.name,
                 threshold=facts.threshold,
-                lang=facts.lang,
+                lang=languages.main,
+                is_mixed=languages.is_mixed,
                 kept=source.kept,
-                rows=lambda: map(choose, _finished_rows(source, journal)),
+                rows=lambda: map(choose, _finished_rows(chunks(), journal)),
                 has_columns=source.n_columns > 1,
                 sampled_from=source.n_rows_in_file // source.n_columns if is_sample else None,
             )
-            totals = _analyse(source, journal, workers, results, watcher, choose)
+            totals = _analyse(source, chunks, journal, workers, results, watcher, choose)
         if job.output:
             write_results(results, job.output)
         for note in job.report.write(results, watcher.stage) if job.report else ():
@@ -106,10 +115,12 @@ def run_extraction(job: Job, watcher: Watcher) -> Totals:
     return totals
 
 
-def _about(terms: Terms | None, row: Result) -> Result:
-    if terms is None:
-        return row
-    words = partial(quote, row.text)
+def _labelled_chunks(source: Source, languages: Languages) -> Chunks:
+    return (list(map(languages.label, chunk)) for chunk in source.chunks())
+
+
+def _about(terms_in: Callable[[str], Terms], row: Result) -> Result:
+    terms, words = terms_in(row.lang), partial(quote, row.text)
     own = (o for o in row.opinions if terms.mention(words(o.target), words(o.expression)))
     return replace(row, opinions=tuple(own))
 
@@ -120,25 +131,36 @@ def _check_model(job: Job, facts: ModelFacts, journal: Journal) -> None:
             f"The model {facts.name} takes texts of up to {facts.max_length:,} characters. "
             f"Give --max-length {facts.max_length} or less."
         )
+    if facts.is_bundled and job.input.lang and facts.lang not in (job.input.lang, "xx"):
+        raise SsaError(
+            f'The model {facts.name} reads "{facts.lang}", and not "{job.input.lang}". Train one '
+            f"with `spacy-ssa train DATA --lang {job.input.lang} --output DIR`, and give --model."
+        )
     journal.agree({"threshold": str(facts.threshold), "model": facts.fingerprint})
 
 
 def _analyse(
     source: Source,
+    chunks: Callable[[], Chunks],
     journal: Journal,
     workers: Workers,
     results: Results,
     watcher: Watcher,
     choose: Callable[[Result], Result],
 ) -> Totals:
-    totals = Totals()
-    for row in results.rows():
-        totals.add(row)
+    totals, repeats = Totals(), Repeats()
+    for row in _finished_rows(chunks(), journal):
+        repeats.meet(_readable(row))[0].opinions = row.opinions
+        totals.add(choose(row))
     watcher.begin(source, totals.n_rows)
-    n_finished = len(journal)
-    chunks, ahead = (islice(source.chunks(), n_finished, None) for _ in range(2))
-    texts = (["" if row.problem else row.text for row in chunk] for chunk in ahead)
-    for chunk, found in zip(chunks, workers.extract(texts), strict=True):
+    left = islice(chunks(), len(journal), None)
+    behind, ahead = tee([(row, *repeats.meet(_readable(row))) for row in own] for own in left)
+    texts = ([_readable(row) * is_new for row, _, is_new in own] for own in ahead)
+    for own, parsed in zip(behind, workers.extract(texts), strict=True):
+        for (_, slot, is_new), opinions in zip(own, parsed, strict=True):
+            if is_new:
+                slot.opinions = opinions
+        chunk, found = [row for row, _, _ in own], [slot.opinions for _, slot, _ in own]
         journal.append(found)
         rows = list(map(choose, _with_opinions(chunk, found)))
         for row in rows:
@@ -147,8 +169,12 @@ def _analyse(
     return totals
 
 
-def _finished_rows(source: Source, journal: Journal) -> Iterator[Result]:
-    for found, chunk in zip(journal, source.chunks(), strict=False):
+def _readable(row: Result) -> str:
+    return "" if row.problem else row.text
+
+
+def _finished_rows(chunks: Chunks, journal: Journal) -> Iterator[Result]:
+    for found, chunk in zip(journal, chunks, strict=False):
         yield from _with_opinions(chunk, found)
 
 

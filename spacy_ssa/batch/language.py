@@ -1,21 +1,73 @@
-"""Warning, before a run, that many texts are not in the model's language."""
+"""Which language each row of a file counts as, and whether the model reads it."""
 
-from itertools import islice
+from collections import Counter
+from dataclasses import dataclass, replace
+from functools import cached_property
 
-from spacy_ssa.analysis.language import foreign_texts
-from spacy_ssa.batch.source import Source
+from spacy_ssa.analysis.language import likeliest
+from spacy_ssa.core.errors import SsaError
+from spacy_ssa.core.record import Result
 
-_N_TEXTS = 200
-_MIN_FOREIGN_TEXTS = 0.2
+_PRESUMED = 5
+"""So many texts are presumed to be in the model's language, so that one row cannot sway a file."""
+_RARE = 0.01
+"""Below this share, a language is as likely to be a misjudgement, and gets no warning."""
 
 
-def language_warning(source: Source, lang: str) -> str | None:
-    texts = foreign_texts(islice(source.rows(), 0, None, max(1, source.n_rows // _N_TEXTS)), lang)
-    foreign = [id for id, is_foreign in texts if is_foreign]
-    if not foreign or len(foreign) < _MIN_FOREIGN_TEXTS * len(texts):
-        return None
-    return (
-        f"{source.name}: about {len(foreign) / len(texts):.0%} of the texts, such as id "
-        f'{foreign[0]}, do not seem to be in the model\'s language ("{lang}"), so their opinions '
-        "will be unreliable. Leave them out, or give --model one trained on their language."
-    )
+@dataclass(frozen=True, kw_only=True)
+class Languages:
+    """A user's own pipeline may have learned more than its language, so it reads every row.
+
+    found: How many texts are known to be in each language.
+    model: The model's language, or "xx" for any.
+    """
+
+    found: Counter[str]
+    model: str
+    is_bundled: bool
+
+    @cached_property
+    def _counts(self) -> Counter[str]:
+        if self.model == "xx":
+            return self.found or Counter(xx=1)
+        return Counter({self.model: _PRESUMED}) + self.found
+
+    @property
+    def main(self) -> str:
+        return self._counts.most_common(1)[0][0] if self.model == "xx" else self.model
+
+    @property
+    def is_mixed(self) -> bool:
+        return self.model == "xx" and len(self.found) > 1
+
+    def label(self, row: Result) -> Result:
+        """With its language, and a problem if the model cannot read that."""
+        is_blank = bool(row.problem) or not row.text.strip()
+        if is_blank or not (self.is_bundled or self.model == "xx"):
+            return replace(row, lang=self.main)
+        lang = row.lang or likeliest(row.text, self._counts)
+        if self.model in (lang, "xx"):
+            return replace(row, lang=lang)
+        problem = f'id {row.id}: it seems to be in "{lang}", and the model reads "{self.model}"'
+        return replace(row, lang=lang, problem=f"{problem}; --lang {self.model} reads it anyway")
+
+    def warning(self) -> str | None:
+        least = _RARE * self.found.total()
+        others = [(k, n) for k, n in self.found.most_common() if k != self.model and n >= least]
+        if self.is_bundled or self.model == "xx" or not others:
+            return None
+        counts = ", ".join(f'{n:,} in "{lang}"' for lang, n in others)
+        return (
+            f'Some texts are not in the model\'s language, "{self.model}", so their opinions will '
+            f"be unreliable: {counts}. Leave them out, or give another --model."
+        )
+
+
+def read_lang(lang: str) -> str:
+    """A code as spaCy has it, from one as people write it: "DE", "pt-BR"."""
+    code = lang.lower().replace("_", "-").partition("-")[0]
+    if not (code.isascii() and code.isalpha() and 2 <= len(code) <= 3):
+        raise SsaError(
+            f'--lang: "{lang}" is not the code of a language. Give one such as en or de.'
+        )
+    return "nb" if code == "no" else code

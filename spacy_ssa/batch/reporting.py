@@ -57,7 +57,7 @@ class Report:
     def write(self, results: Results, progress: Progress) -> list[str]:
         """Returns what the user should know of it."""
         categories = read_categories(self.categories) if self.categories else None
-        embed = _encoder(results.lang)
+        embed = _encoder("xx" if results.is_mixed else results.lang)
         with open_study(
             results, asked=self.facets, categories=categories, embed=embed, progress=progress
         ) as study:

@@ -9,6 +9,7 @@ import json
 import random
 import shutil
 import sys
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
@@ -16,6 +17,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import IO
 
+from spacy_ssa.analysis.language import language_of
 from spacy_ssa.batch.columns import ColumnChoice, choose_columns
 from spacy_ssa.batch.limits import MAX_LENGTH, length_problem
 from spacy_ssa.core.errors import SsaError
@@ -31,7 +33,7 @@ _CHUNK_CHARACTERS = 30_000
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Input:
-    """Where texts come from, and which of them to take."""
+    """Where texts come from, and which of them to take. `lang` is that of them all, if known."""
 
     path: Path
     format: str | None = None
@@ -40,13 +42,15 @@ class Input:
     columns: ColumnChoice = ColumnChoice()
     sample: int | None = None
     max_length: int = MAX_LENGTH
+    lang: str | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Source:
     """Texts as results that have no opinions yet. `n_rows_in_file` exceeds `n_rows` in a sample.
 
-    Both count texts, of which each input row has `n_columns`.
+    Both count texts, of which each input row has `n_columns`. A text whose language cannot be told
+    has none, and is not counted in `languages`.
     """
 
     name: str
@@ -55,6 +59,7 @@ class Source:
     n_rows: int
     n_rows_in_file: int
     n_characters: int
+    languages: Counter[str]
     fingerprint: str
     notes: tuple[str, ...]
     copy: IO[bytes]
@@ -65,8 +70,8 @@ class Source:
             self.copy.seek(position)  # Another iterator may have moved it.
             line = self.copy.readline()
             position += len(line)
-            id, text, kept, problem, column = json.loads(line)
-            yield Result(id=id, text=text, kept=kept, problem=problem, column=column)
+            id, text, kept, problem, column, lang = json.loads(line)
+            yield Result(id=id, text=text, kept=kept, problem=problem, column=column, lang=lang)
 
     def chunks(self) -> Iterator[list[Result]]:
         chunk: list[Result] = []
@@ -130,6 +135,7 @@ def _copy_rows(input: Input, copy: IO[bytes]) -> Source:
         # At random, since exports are often sorted by date or rating.
         sample = set(random.Random(0).sample(numbers, min(input.sample, len(numbers))))
     digest = hashlib.sha256()
+    languages: Counter[str] = Counter()
     number = n_rows = n_characters = 0
     for number, row in enumerate(table.rows(), start=1):
         if sample is not None and number not in sample:
@@ -139,7 +145,9 @@ def _copy_rows(input: Input, copy: IO[bytes]) -> Source:
         for index in columns.texts:
             text, column = row.cells[index], table.columns[index] * (len(columns.texts) > 1)
             problem = row.problem or length_problem(text, input.max_length, "--max-length")
-            line = json.dumps([id, text, kept, problem and f"{row.place}: {problem}", column])
+            if lang := "" if problem else input.lang or language_of(text):
+                languages[lang] += 1
+            line = json.dumps([id, text, kept, problem and f"{row.place}: {problem}", column, lang])
             copy.write(data := f"{line}\n".encode())
             digest.update(data)
             n_rows += 1
@@ -151,6 +159,7 @@ def _copy_rows(input: Input, copy: IO[bytes]) -> Source:
         n_rows=n_rows,
         n_rows_in_file=number * len(columns.texts),
         n_characters=n_characters,
+        languages=languages,
         fingerprint=digest.hexdigest(),
         notes=tuple(notes),
         copy=copy,

@@ -28,6 +28,7 @@ class ModelFacts:
     threshold: float
     fingerprint: str
     max_length: int
+    is_bundled: bool
 
 
 class Workers(Protocol):
@@ -123,6 +124,7 @@ def _facts(model: ModelChoice) -> ModelFacts:
         threshold=predictor.threshold,
         fingerprint=predictor.fingerprint,
         max_length=predictor.max_length,
+        is_bundled=predictor.nlp.path is None,
     )
 
 

@@ -46,6 +46,13 @@ def extract(
         float | None,
         typer.Option(min=0, max=1, help="The lowest score to keep. The model's if left out."),
     ] = None,
+    lang: Annotated[
+        str | None,
+        typer.Option(
+            metavar="CODE",
+            help="The language of all the texts. Found for each if left out.",
+        ),
+    ] = None,
     text: Annotated[
         list[str] | None,
         typer.Option(
@@ -124,6 +131,7 @@ def extract(
     """Find the opinions in a file of texts. Without an output or a report, print them."""
     from spacy_ssa.batch.columns import ColumnChoice
     from spacy_ssa.batch.extract import Job, run_extraction
+    from spacy_ssa.batch.language import read_lang
     from spacy_ssa.batch.models import ModelChoice
     from spacy_ssa.batch.reporting import Report
     from spacy_ssa.batch.source import STDIN, Input
@@ -148,6 +156,7 @@ def extract(
             columns=ColumnChoice(texts=text or (), id=id, keep=keep, for_report=facets.names),
             sample=sample,
             max_length=max_length,
+            lang=None if lang is None else read_lang(lang),
         ),
         model=ModelChoice.of(model, threshold),
         output=output,

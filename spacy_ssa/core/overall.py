@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from spacy_ssa.core.opinion import Opinion
+from spacy_ssa.core.record import Result
 from spacy_ssa.core.tones import NEGATIVE, POSITIVE, Tone, tone_of
 
 
@@ -27,3 +28,9 @@ def overall(opinions: Iterable[Opinion]) -> Overall:
     if POSITIVE in weights:
         return Overall("Mixed" if NEGATIVE in weights else "Positive", score)
     return Overall("Negative" if NEGATIVE in weights else "Neutral", score)
+
+
+def text_polarity(result: Result) -> str | None:
+    """None for a text that is empty, or was not analysed."""
+    is_read = result.text.strip() and not result.problem
+    return overall(result.opinions).polarity if is_read else None

@@ -61,6 +61,7 @@ class Result:
     """What extraction made of one text. With a `problem`, it was not analysed.
 
     column: Where each input row has several texts, the column that this one is from.
+    lang: The text's language. Without one, it is that of the whole run.
     """
 
     id: str
@@ -69,3 +70,4 @@ class Result:
     kept: Mapping[str, str] = field(default_factory=dict)
     problem: str | None = None
     column: str = ""
+    lang: str = ""

@@ -18,6 +18,7 @@ from spacy_ssa.formats.options import DEFAULT_OPTIONS, ReadOptions
 
 # What a record has beyond a Doc. A file without it is read too.
 _RECORD = "spacy_ssa.record.v1"
+_RULES = {"@tokenizers": "spacy.Tokenizer.v1"}
 
 
 def read(path: Path, options: ReadOptions = DEFAULT_OPTIONS) -> Reading:
@@ -60,6 +61,9 @@ def blank_pipeline(lang: str) -> Language:
     try:
         return spacy.blank(lang)
     except ImportError as error:
+        if lang == "ja":
+            # Without SudachiPy, its words are read letter by letter.
+            return spacy.blank(lang, config={"nlp": {"tokenizer": _RULES}})
         raise SsaError(
             f'spaCy cannot tokenize the language "{lang}" here. Give a code such as "en" or "nb", '
             f'or "xx" for any language. ({str(error)[:200]})'

@@ -1,9 +1,12 @@
 """These tests fetch the sentence encoder."""
 
+from dataclasses import replace
+
 import pytest
 
 from spacy_ssa.analysis import vectors
 from spacy_ssa.analysis.categories import read_categories, write_categories
+from spacy_ssa.analysis.gists import Subjects
 from spacy_ssa.nn.phrases import PhraseEncoder
 
 CRASHES = ["-The app|keeps crashing", "-|crashes constantly", "-It|crashed", "-app|keeps crashing"]
@@ -64,3 +67,26 @@ def test_past_its_limit_a_phrase_is_estimated_from_its_words(embed, monkeypatch)
 
     assert first[0] @ late > first[1] @ late + 0.2
     assert not unknown.any()
+
+
+@pytest.mark.parametrize(
+    ("lang", "target", "expression", "gist"),
+    [
+        ("de", "App", "wirklich sehr schlechte", ""),
+        ("es", "maletas", "muy mal, perdidas", "maleta perdido"),
+        ("fr", "", "vraiment déçue", ""),
+        ("zh", "电池", "很差", "电池"),
+        ("ja", "", "とても良かった", ""),
+        ("fi", "akku", "", "akku"),
+    ],
+)
+def test_bare_judgements_say_nothing_in_other_languages_either(lang, target, expression, gist):
+    assert Subjects().gist(target, expression, lang) == gist
+
+
+def test_each_text_is_matched_to_categories_in_its_own_language(study, review):
+    rows = [review("-the beds|lumpy"), replace(review("-las camas|duras"), id="2", lang="es")]
+    rows.append(replace(review("-大床房|太吵"), id="3", lang="zh"))
+    found = study(rows, categories={"Bed": ["bed", "cama", "床"]})
+
+    assert [found.themes.themes[number].name for number in found.themes.numbers] == ["Bed"] * 3

@@ -2,7 +2,6 @@ import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
-import spacy
 
 from spacy_ssa import SsaError, arrow_opinions
 from spacy_ssa.batch.models import ModelChoice
@@ -34,10 +33,13 @@ def test_pandas_keeps_its_index_and_columns_that_arrow_cannot_hold(tiny_model, k
     assert (list(result.index), list(result["opinions"])) == ([7, 7], [known[1][0], None])
 
 
-def test_a_loaded_pipeline_works_and_keeps_its_threshold(tiny_model, known):
-    nlp, table = spacy.load(tiny_model), pa.table({"text": known[0]})
-    assert arrow_opinions(table, model=nlp, threshold=1)["opinions"].to_pylist() != known[1]
-    assert arrow_opinions(table, model=nlp)["opinions"].to_pylist() == known[1]
+def test_a_loaded_pipeline_works_and_keeps_its_threshold(memorise, known):
+    # Trained so briefly that it is not sure of all its opinions.
+    nlp, table = memorise("perin", steps=40), pa.table({"text": known[0]})
+    before = arrow_opinions(table, model=nlp)
+
+    assert arrow_opinions(table, model=nlp, threshold=1) != before
+    assert arrow_opinions(table, model=nlp) == before
 
 
 def test_no_rows_or_only_nulls_give_the_same_type(tiny_model):

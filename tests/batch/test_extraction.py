@@ -111,3 +111,18 @@ def test_the_weights_are_loaded_before_the_clock_starts(job):
     model = ModelChoice.of(None, 0.987)
     run_extraction(replace(job, model=model), timer := Timer())
     assert timer.width
+
+
+def test_a_text_that_occurs_again_is_parsed_once_even_after_a_resume(job, examples, monkeypatch):
+    texts = [examples[number].text for number in (0, 1, 0, 2, 2, 1, 0)]
+    with job.input.path.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([["text"], *zip(texts)])
+    predictor, given = job.model.load(), []
+    expected, extract = predictor.extract(texts), predictor.extract
+    monkeypatch.setattr(predictor, "extract", lambda own: given.extend(own) or extract(own))
+    interrupt(job)
+    run_extraction(job, Watcher())
+
+    assert [text for text in given if text in texts] == [*texts[:2], texts[3]]
+    assert [row.opinions for row in read_results(job.output).rows()] == expected
+    assert all(expected)

@@ -3,7 +3,6 @@ import pytest
 from spacy_ssa import SsaError
 from spacy_ssa.batch import limits
 from spacy_ssa.batch.columns import ColumnChoice
-from spacy_ssa.batch.language import language_warning
 from spacy_ssa.batch.source import Input, open_source
 
 PROSE = "The room was quiet and the staff were kind"
@@ -64,21 +63,6 @@ def test_a_sample_is_repeatable_spread_out_and_keeps_row_numbers(opened):
     assert (len(numbers), source.n_rows_in_file) == (20, 1000)
     assert numbers == sorted(numbers)
     assert numbers[0] < 250 < 750 < numbers[-1]
-
-
-@pytest.mark.parametrize(
-    ("text", "lang", "warns"),
-    [
-        ("Das Zimmer war sauber und das Frühstück lecker", "en", True),
-        ("房间很干净，服务员非常热情，早餐也很好吃，下次还会再来", "en", True),
-        ("omg luv this fone but the battry is meh", "en", False),
-        ("Das Zimmer war sauber und das Frühstück lecker", "xx", False),
-    ],
-)
-def test_another_language_is_noticed(opened, text, lang, warns):
-    with opened(f"text\n{PROSE}\n{text}\nOK\n") as source:
-        warning = language_warning(source, lang)
-    assert "50% of the texts, such as id 2" in warning if warns else warning is None
 
 
 def test_workers_suit_the_work_and_a_container_s_limits(tmp_path, monkeypatch):

@@ -58,3 +58,11 @@ def test_what_is_not_annotations_is_refused(tmp_path, name, format, message):
     (tmp_path / "notes.txt").write_text("Great pool.")
     with pytest.raises(SsaError, match=message):
         read_annotations(tmp_path / name, format)
+
+
+def test_japanese_is_written_without_a_package_for_its_words(tmp_path, opinion):
+    text = "部屋は狭かった。"
+    record = Record(id="1", text=text, opinions=(opinion(text, "狭かった", "Negative", "部屋"),))
+    write_annotations([record], tmp_path / "ja.spacy", lang="ja")
+
+    assert read_annotations(tmp_path / "ja.spacy").records[0].opinions == record.opinions

@@ -100,3 +100,20 @@ def test_a_phrase_inside_a_glued_token_survives_saving_and_joining():
     for own in (doc, *copies, Doc.from_docs([NLP("Hi."), stored])):
         (opinion,) = own._.opinions
         assert (opinion.expression.text, opinion.target.text) == ("lovely", "The room")
+
+
+@pytest.mark.parametrize("lang", ["xx", "en"])
+def test_chinese_and_japanese_are_read_letter_by_letter_where_no_tokenizer_cut_them(lang):
+    parts = segments(spacy.blank(lang)("「Wifi太慢」。部屋は3.5点！"))
+
+    assert ["|".join(part.words.words) for part in parts] == [
+        "「|Wifi|太|慢|」|。",
+        "部|屋|は|3.5|点|！",
+    ]
+
+
+def test_the_words_of_a_tokenizer_for_japanese_stay_whole():
+    words = ["部屋", "は", "綺麗"]
+    doc = Doc(spacy.blank("xx").vocab, words, [False] * 3)
+
+    assert segments(doc)[0].words.words == tuple(words)

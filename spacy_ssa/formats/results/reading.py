@@ -1,5 +1,6 @@
 """Reading saved results back, whichever format they have."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
@@ -37,8 +38,13 @@ def read_results(path: Path, layout: Layout = FOUND) -> Results:
     def rows() -> Iterator[Entry]:
         return entries(table, columns)
 
-    runs = {(row["model"], row["threshold"], row["lang"]): None for row in rows() if row["model"]}
-    thresholds = [share for _, cell, _ in runs if (share := read_share(cell)) is not None]
+    runs: dict[tuple[str, str], None] = {}
+    langs: Counter[str] = Counter()
+    for row in rows():
+        if row["model"]:
+            runs[row["model"], row["threshold"]] = None
+            langs[row["lang"] or "xx"] += not row["problem"]
+    thresholds = [share for _, cell in runs if (share := read_share(cell)) is not None]
     if not thresholds:
         raise SsaError(f"{path}: no row gives a model and a threshold. {_FIX}")
 
@@ -47,9 +53,10 @@ def read_results(path: Path, layout: Layout = FOUND) -> Results:
         return (_result(path, group, kept) for group in groups)
 
     saved = Results(
-        model=", ".join({model: None for model, _, _ in runs}),
+        model=", ".join({model: None for model, _ in runs}),
         threshold=max(thresholds),
-        lang=next(iter(runs))[2] or "xx",
+        lang=max(langs, key=langs.__getitem__),
+        is_mixed=len(+langs) > 1,
         kept=kept,
         rows=results,
         has_columns="text_column" in columns.keys() - kept,
@@ -95,4 +102,5 @@ def _result(path: Path, group: list[Entry], kept: Sequence[str]) -> Result:
         kept={name: first[name] for name in kept},
         problem=first["problem"] or None,
         column="" if "text_column" in kept else first["text_column"],
+        lang=first["lang"].strip(),
     )

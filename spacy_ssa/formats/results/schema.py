@@ -18,6 +18,7 @@ _SINCE_2 = ("text_polarity", "text_column", "sampled_from")
 class Results:
     """The results of one run. `rows` reads them anew on each call, so none stays in memory.
 
+    lang: The main language. `is_mixed` if texts of others were analysed too.
     has_columns: Each input row gave several texts.
     sampled_from: The number of rows in the input, if these are a sample of them.
     """
@@ -27,13 +28,13 @@ class Results:
     lang: str
     kept: tuple[str, ...]
     rows: Callable[[], Iterator[Result]]
+    is_mixed: bool = False
     has_columns: bool = False
     sampled_from: int | None = None
 
-    @property
-    def run(self) -> dict[str, str | float]:
+    def run(self, result: Result) -> dict[str, str | float]:
         """Repeated in every row, where it survives sorting, filtering and other programs."""
-        values = (self.model, self.threshold, self.lang, VERSION)
+        values = (self.model, self.threshold, result.lang or self.lang, VERSION)
         sample = {"sampled_from": self.sampled_from} if self.sampled_from else {}
         return {**dict(zip(RUN_COLUMNS, values, strict=True)), **sample}
 

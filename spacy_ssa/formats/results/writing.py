@@ -8,7 +8,7 @@ from typing import Any
 
 from spacy_ssa.core.atomic import atomic_write
 from spacy_ssa.core.errors import SsaError
-from spacy_ssa.core.overall import overall
+from spacy_ssa.core.overall import text_polarity
 from spacy_ssa.core.record import Result
 from spacy_ssa.formats.results.cells import opinion_cells
 from spacy_ssa.formats.results.schema import OFFSET_COLUMNS, OPINION_COLUMNS, Results
@@ -51,15 +51,13 @@ def _record(result: Result, results: Results) -> dict[str, Any]:
         "opinions": None if result.problem else opinions,
         **result.kept,
         **_on_text(result, results),
-        **results.run,
+        **results.run(result),
     }
 
 
 def _on_text(result: Result, results: Results) -> dict[str, Cell]:
     column = {"text_column": result.column} if results.has_columns else {}
-    is_read = result.text.strip() and not result.problem
-    polarity = overall(result.opinions).polarity if is_read else None
-    return {**column, "text_polarity": polarity, "problem": result.problem}
+    return {**column, "text_polarity": text_polarity(result), "problem": result.problem}
 
 
 def _write_json_lines(results: Results, path: Path) -> None:
@@ -70,18 +68,19 @@ def _write_json_lines(results: Results, path: Path) -> None:
 def _write_parquet(results: Results, path: Path) -> None:
     from spacy_ssa.formats.results import parquet
 
-    columns = ("id", "text", "opinions", *results.kept, *_on_text(_BLANK, results), *results.run)
+    columns = ("id", "text", "opinions", *results.kept, *_on_text(_BLANK, results))
+    columns += tuple(results.run(_BLANK))
     parquet.write(path, columns, (_record(result, results) for result in results.rows()))
 
 
 def _write_sheet(results: Results, path: Path) -> None:
     columns = ("id", "text", *OPINION_COLUMNS, *results.kept, *_on_text(_BLANK, results))
-    columns += (*OFFSET_COLUMNS, "row", *results.run)
+    columns += (*OFFSET_COLUMNS, "row", *results.run(_BLANK))
 
     def rows() -> Iterator[list[Cell]]:
         for number, result in enumerate(results.rows(), start=1):
             shared = {name: kept_cell(cell) for name, cell in result.kept.items()}
-            shared.update(results.run, id=result.id, text=result.text)
+            shared.update(results.run(result), id=result.id, text=result.text)
             shared.update(_on_text(result, results), row=number)
             for cells in opinion_cells(result.text, result.opinions):
                 yield [cells.get(column, shared.get(column)) for column in columns]

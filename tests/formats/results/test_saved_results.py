@@ -35,6 +35,7 @@ ROWS = [
     Result(id="10", text="Too long", kept={"stars": "012"}, problem="row 6: too long"),
     *(Result(id=text, text=text, kept={"stars": text}) for text in FORMULAS),
 ]
+ROWS = [replace(row, lang="en") for row in ROWS]
 
 
 def save(path, rows=ROWS, threshold=0.5):
@@ -64,7 +65,7 @@ def test_any_text_keeps_its_offsets(tmp_path, suffix, texts):
     for text in texts:
         start, end = len(text) - len(text.lstrip()), len(text.rstrip())
         opinions = (Opinion(expression=((start, end),), polarity="Neutral"),) if start < end else ()
-        rows.append(Result(id="1", text=text, opinions=opinions, kept={"stars": text}))
+        rows.append(Result(id="1", text=text, opinions=opinions, kept={"stars": text}, lang="de"))
     assert list(read_results(save(tmp_path / f"a{suffix}", rows)).rows()) == rows
 
 
