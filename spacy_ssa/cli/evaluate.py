@@ -10,7 +10,7 @@ import typer
 
 from spacy_ssa.cli import annotation_flags as flags
 from spacy_ssa.cli import layout_flags
-from spacy_ssa.cli.scoring import AsJson, Gold, Official, read_gold, read_predictions
+from spacy_ssa.cli.scoring import AsJson, Gold, Official, read_gold, read_predictions, require_apart
 from spacy_ssa.core.errors import SsaError
 from spacy_ssa.core.opinion import ALL_ROLES
 from spacy_ssa.core.record import Reading, Record
@@ -28,6 +28,7 @@ _TITLES = {
     "targeted": "Targeted",
     "uf1": "UF1",
     "lf1": "LF1",
+    "triplet": "Triplet",
 }
 _HEADINGS = f"{'Precision':>11}{'Recall':>11}{'F1':>11}"
 
@@ -89,7 +90,7 @@ def evaluate(
     if threshold is not None and not 0 <= threshold <= 1:
         raise SsaError(f"--threshold: {threshold} is not a score. Give a number from 0 to 1.")
     check_encoding(encoding)
-    _check_outputs([output, errors], [gold, predictions, syntax])
+    require_apart([output, errors], [gold, predictions, syntax])
     layout = layout_flags.layout_of(file_encoding, delimiter, header)
     options = flags.read_options(
         labels, offsets, tokenized, ignore_holders, repair=not official, layout=layout
@@ -151,21 +152,6 @@ def _run_model(
     if keep_all:
         predictor.pipe.threshold = 0.0
     return predictor.predict([replace(record, opinions=()) for record in gold]), threshold
-
-
-def _check_outputs(outputs: Sequence[Path | None], inputs: Sequence[Path | None]) -> None:
-    from spacy_ssa.formats.folders import resolve
-
-    taken = [resolve(path).resolve() for path in inputs if path]
-    for path in filter(None, outputs):
-        if path.is_dir():
-            raise SsaError(f"{path} is a folder. Give the name of a file to write.")
-        if any(path.resolve().is_relative_to(other) for other in taken):
-            raise SsaError(
-                f"{path} would change another of this command's files or folders. "
-                "Write it somewhere else."
-            )
-        taken.append(path.resolve())
 
 
 def _check_scored(predicted: Sequence[Record], path: Path) -> None:

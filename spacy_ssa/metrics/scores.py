@@ -39,6 +39,7 @@ class Scores:
     targeted: PRF
     uf1: PRF
     lf1: PRF
+    triplet: PRF
 
 
 def headline(gold: Sequence[Record]) -> str:
@@ -82,6 +83,11 @@ def evaluate(
             _shared(*({arc[:2] for arc in side} for side in sides)) for sides in arcs
         ),
         lf1=PRF.from_tallies(_shared(*sides) for sides in arcs),
+        triplet=matching(
+            lambda opinions: {
+                (o.target, o.expression, o.polarity) for o in opinions if o.expression
+            }
+        ),
     )
 
 

@@ -47,7 +47,7 @@ def predictions(tmp_path):
 def test_raw_text_scores_1_against_itself(gold):
     found = scores(gold, gold)
 
-    assert [*found] == ["sf1", "nsf1", "holder", "target", "expression", "targeted", "uf1", "lf1"]
+    assert " ".join(found) == "sf1 nsf1 holder target expression targeted uf1 lf1 triplet"
     assert found["sf1"] == found["target"] == {"precision": 1, "recall": 1, "f1": 1}
 
 

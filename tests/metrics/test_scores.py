@@ -141,3 +141,16 @@ def test_records_that_cannot_be_paired_are_refused(record):
         evaluate([gold], [replace(gold, text="So " + TEXT)])
     with pytest.raises(SsaError, match="not for the gold's text"):
         evaluate([record("Hi")], [textless])
+
+
+def test_a_triplet_counts_only_if_it_is_exact_whatever_its_holder(opinion):
+    text = "We found the pool cold and the bar very loud"
+    pool, bar = ("cold", "Negative", "pool"), ("very loud", "Negative", "bar")
+    sides = ([pool, bar], [(*pool, "We"), ("loud", *bar[1:]), (bar[0], "Positive", "bar")])
+    gold, predicted = (
+        [Record(id="1", text=text, opinions=tuple(opinion(text, *own) for own in side))]
+        for side in sides
+    )
+    triplet = evaluate(gold, predicted).triplet
+
+    assert (triplet.precision, triplet.recall) == pytest.approx((1 / 3, 1 / 2))
