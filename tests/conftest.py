@@ -1,5 +1,6 @@
 import os
 import re
+import shutil
 import string
 from contextlib import ExitStack
 from pathlib import Path
@@ -196,3 +197,14 @@ def study():
             return stack.enter_context(open_study(results, progress=lambda *_: None, **settings))
 
         yield analyse
+
+
+@pytest.fixture(scope="session")
+def browser():
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("there is no chromium on PATH: install Debian's chromium package")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        flags = ["--disable-background-networking", "--disable-component-update", "--no-pings"]
+        yield playwright.chromium.launch(executable_path=chromium, args=flags)

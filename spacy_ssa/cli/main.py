@@ -17,12 +17,14 @@ COMMANDS = (
     "report",
     "evaluate",
     "compare",
+    "merge",
     "fetch",
     "convert",
     "check",
     "train",
     "grid",
     "export",
+    "serve",
 )
 
 
