@@ -26,7 +26,8 @@ class Repeats:
         """The text's slot, and whether the text is new."""
         key = blake2b(text.encode(errors="surrogatepass"), digest_size=16).digest()
         is_new = key not in self._slots
-        slot = self._slots[key] = self._slots.pop(key, None) or Slot()
+        slot = self._slots.setdefault(key, Slot())
+        self._slots.move_to_end(key)
         if len(self._slots) > _N_REMEMBERED:
             self._slots.popitem(last=False)
         return slot, is_new

@@ -13,6 +13,14 @@ from spacy_ssa.core.errors import SsaError
 
 _READING, _RUNNING = "Reading", "Running"
 
+Model = Annotated[
+    str | None, typer.Option(help="A saved or installed pipeline. Bundled if left out.")
+]
+Threshold = Annotated[
+    float | None,
+    typer.Option(min=0, max=1, help="The lowest score to keep. The model's if left out."),
+]
+
 
 def extract(
     input: Annotated[
@@ -39,13 +47,8 @@ def extract(
             metavar="FILE.html", help="Write a report of complaints and praise, as a page or .xlsx."
         ),
     ] = None,
-    model: Annotated[
-        str | None, typer.Option(help="A saved or installed pipeline. Bundled if left out.")
-    ] = None,
-    threshold: Annotated[
-        float | None,
-        typer.Option(min=0, max=1, help="The lowest score to keep. The model's if left out."),
-    ] = None,
+    model: Model = None,
+    threshold: Threshold = None,
     lang: Annotated[
         str | None,
         typer.Option(

@@ -6,17 +6,13 @@ from typing import Annotated
 
 import typer
 
+from spacy_ssa.cli.extract import Model, Threshold
 from spacy_ssa.core.errors import SsaError
 
 
 def serve(
-    model: Annotated[
-        str | None, typer.Option(help="A saved or installed pipeline. Bundled if left out.")
-    ] = None,
-    threshold: Annotated[
-        float | None,
-        typer.Option(min=0, max=1, help="The lowest score to keep. The model's if left out."),
-    ] = None,
+    model: Model = None,
+    threshold: Threshold = None,
     host: Annotated[
         str, typer.Option(help="The address to listen on. Only this machine reaches the default.")
     ] = "127.0.0.1",
