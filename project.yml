@@ -156,10 +156,10 @@ commands:
     script:
       - >-
         python -m scripts.pack training/english/defaults spacy_ssa/pretrained/en_perin
-        --family perin --threshold 0.4 --lean 0
+        --family perin --threshold 0.45 --lean 0.6
       - >-
         python -m scripts.pack training/english/defaults spacy_ssa/pretrained/en_pointer
-        --family pointer --threshold 0.4 --lean 0
+        --family pointer --threshold 0.45 --lean 1.0
 
   - name: mix-multilingual
     help: "Join other languages' corpora and assets/multilingual to a part of what `distil` wrote"

@@ -108,6 +108,13 @@ def test_saving_needs_no_call_first_and_keeps_the_opinions(nlp, tmp_path):
     )
 
 
+def test_the_defaults_hear_complaints_that_are_told_plainly(nlp):
+    texts = ["Long hours, low pay", "The pizza was cold", "I love it!", FACTS[0]]
+    found = [doc._.opinions_overall.polarity for doc in nlp.pipe(texts)]
+
+    assert found == ["Negative", "Negative", "Positive", "Neutral"]
+
+
 def test_accurate_hears_complaints_that_are_told_plainly():
     nlp = spacy.blank("en")
     nlp.add_pipe("structured_sentiment", config={"pretrained": "accurate"})

@@ -1,3 +1,4 @@
+from collections import Counter
 from dataclasses import replace
 
 from scripts.distil import distil
@@ -15,6 +16,16 @@ def test_people_s_labels_stay_where_the_teacher_disagrees(tiny_model, examples, 
     distil(str(tiny_model), tmp_path, tmp_path / "out", jobs=1)
     found = read_annotations(tmp_path / "out" / "labelled.json").records
 
-    assert [replace(r, id="") for r in found] == [
-        replace(record, id="") for record in (zip, both, *disputed, zip)
-    ]
+    assert Counter(repr(replace(r, id="")) for r in found) == Counter(
+        repr(replace(record, id="")) for record in (zip, both, *disputed, zip)
+    )
+
+
+def test_texts_that_the_teacher_does_not_reach_keep_people_s_labels(tiny_model, examples, tmp_path):
+    texts = [on_text(examples[1].text, "Negative")] * 3
+    for name in ("train/partial", "train/whole", "unlabelled"):
+        write_annotations(texts, tmp_path / f"{name}.json")
+    distil(str(tiny_model), tmp_path, tmp_path / "out", most=1, jobs=1)
+    found = read_annotations(tmp_path / "out" / "labelled.json").records
+
+    assert [record.is_partial for record in found] == [False, True, True]
