@@ -180,6 +180,13 @@ class Tally:
             self.sides.append(side)
         return self.sides.index(side)
 
+    @cached_property
+    def is_typical(self) -> Mask:
+        """False where the words mostly stand on another side, as "nice" does in a complaint."""
+        words = self.wordings.codes
+        on_side = words * len(self.sides) + self.side
+        return 2 * np.bincount(on_side)[on_side] > np.bincount(words)[words]
+
     def review_counts(self, field: Coded[str], opinions: Ints) -> tuple[Ints, Ints]:
         """The field's codes among these opinions, and the number of reviews that have each."""
         pairs = np.unique(field.codes[opinions] * self.n_reviews + self.review[opinions])

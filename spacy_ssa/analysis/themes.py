@@ -165,7 +165,8 @@ def _named(
 ) -> Theme:
     """By a common, central and short phrase, if possible of several words in the main language."""
     wordings = tally.wordings
-    telling = [n for n in members.tolist() if says_something(wordings.values[wordings.codes[n]])]
+    typical = members[tally.is_typical[members]].tolist() or members.tolist()
+    telling = [n for n in typical if says_something(wordings.values[wordings.codes[n]])]
     native = [n for n in telling if tally.langs.values[tally.langs.codes[n]] == tally.lang]
     members = np.array(native or telling) if telling else members
     by_gist = grouped(codes[members], members)

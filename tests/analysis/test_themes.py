@@ -90,3 +90,11 @@ def test_each_text_is_matched_to_categories_in_its_own_language(study, review):
     found = study(rows, categories={"Bed": ["bed", "cama", "床"]})
 
     assert [found.themes.themes[number].name for number in found.themes.numbers] == ["Bed"] * 3
+
+
+def test_misread_opinions_do_not_name_a_theme(study, review):
+    remarks = ["-breakfast|poor", *["-breakfast|nice"] * 2, *["+breakfast|nice"] * 5]
+    found = study(review(remark, id=number) for number, remark in enumerate(remarks))
+
+    names = {theme.name for theme in found.themes.themes if theme.kind == "theme"}
+    assert names == {"Breakfast poor", "Breakfast nice"}
