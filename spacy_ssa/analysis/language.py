@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
+import simplemma
+
 _N_CHARACTERS = 400
 _SURE = 0.5
-"""Above this, none of 4,600 English reviews and their titles was taken for another language."""
 # Those that people are likely to bring. Each rare one would only take short texts from these.
 _LANGUAGES = """af am ar az bg bn ca cs da de el en es et eu fa fi fr gu he hi hr hu hy id is it ja
     kn ko ky lt lv mk ml mr ms ne nl no pl pt ro ru si sk sl sq sr sv ta te th tl tr uk ur vi zh"""
@@ -15,8 +16,12 @@ _SPACYS = {"no": "nb"}
 
 def language_of(text: str) -> str:
     """spaCy's code for it, or "" if the text is too short or too odd to tell."""
-    lang, chance = _identifier().classify(text[:_N_CHARACTERS])
-    return str(_SPACYS.get(lang, lang)) if chance > _SURE else ""
+    start = text[:_N_CHARACTERS]
+    lang, chance = _identifier().classify(start)
+    # By its letters alone, "Much better!" is German.
+    if chance <= _SURE or (lang != "en" and start.isascii() and _is_all_english(start)):
+        return ""
+    return str(_SPACYS.get(lang, lang))
 
 
 def likeliest(text: str, counts: Mapping[str, int]) -> str:
@@ -26,6 +31,10 @@ def likeliest(text: str, counts: Mapping[str, int]) -> str:
     ranked = _identifier().rank(text[:_N_CHARACTERS])
     chances = {_SPACYS.get(lang, lang): chance for lang, chance in ranked}
     return max(counts, key=lambda lang: counts[lang] * chances.get(lang, 0))
+
+
+def _is_all_english(text: str) -> bool:
+    return simplemma.in_target_language(text, "en") == 1
 
 
 @cache

@@ -28,7 +28,8 @@ def extract(*arguments, input=None):
 
 def test_a_sentence_tells_its_language_and_a_scrap_does_not():
     assert list(map(language_of, TEXTS.values())) == list(TEXTS)
-    assert set(map(language_of, ["ok", "Update", "TSA @ LGA", "12345", "👍", ""])) == {""}
+    scraps = ["ok", "Update", "Much better!", "Wrong baggage claim", "TSA @ LGA", "12345", "👍", ""]
+    assert set(map(language_of, scraps)) == {""}
 
 
 @pytest.mark.parametrize(
