@@ -21,11 +21,10 @@ def pack(
     threshold: float | None = None,
     lean: float = 0,
     family: str | None = None,
-    languages: str = "",
 ) -> None:
     """Write the adapters and the parser of MODEL into FOLDER, with its own or another threshold.
 
-    Of a model with both parsers, --family names one. --languages are parted by spaces.
+    Of a model with both parsers, --family names one.
     """
     predictor = Predictor.load(model)
     pipe: Any = predictor.nlp.get_pipe(FACTORIES[family]) if family else predictor.pipe
@@ -33,7 +32,7 @@ def pack(
     write_bundle(
         pipe.network,
         folder,
-        languages=languages.split() or [predictor.lang],
+        languages=[predictor.lang],
         threshold=pipe.threshold if threshold is None else threshold,
     )
 

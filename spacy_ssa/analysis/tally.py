@@ -104,8 +104,9 @@ class Tally:
                 cells.add(result.kept[name].strip())
         self._contents[review] ^= hash((result.column, result.text, *result.kept.values()))
         self._lengths[review] += len(result.text)
+        lang = result.lang or self.lang
         for position, opinion in enumerate(result.opinions):
-            self._add_opinion(result.text, opinion, result.lang or self.lang)
+            self._add_opinion(result.text, opinion, lang)
             score = round(100 * (1 if opinion.score is None else opinion.score))
             self._rows.extend((len(self._owners), position, self._side(opinion.polarity), score))
         self.columns.add(result.column)
@@ -115,8 +116,7 @@ class Tally:
             (o.holder, o.target, o.expression, o.polarity, o.intensity, o.score)
             for o in result.opinions
         ]
-        lang, kept = result.lang or self.lang, dict(result.kept)
-        line = json.dumps([result.id, result.text, result.column, lang, kept, fields])
+        line = json.dumps([result.id, result.text, result.column, lang, dict(result.kept), fields])
         self._spool.write(f"{line}\n".encode())
 
     def finish(self) -> None:

@@ -39,8 +39,9 @@ def merge(
     readings = [read_annotations(file, None, ReadOptions(tokenized=False)) for file in files]
     print_repairs(repair for reading in readings for repair in reading.repairs)
     texts: dict[str, str] = {}
+    wanted = sorted(record.id for record in readings[0].records)
     for file, reading in zip(files, readings, strict=True):
-        ids, wanted = (sorted(r.id for r in own.records) for own in (reading, readings[0]))
+        ids = sorted(record.id for record in reading.records)
         known = (r for r in reading.records if r.text)
         if ids != wanted or any(texts.setdefault(r.id, r.text) != r.text for r in known):
             raise SsaError(
