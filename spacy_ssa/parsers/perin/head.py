@@ -166,7 +166,7 @@ def query_numbers(numbers: Sequence[Sequence[int]], device: torch.device) -> Ten
 
 
 def chosen(mask: Floats) -> Indices:
-    return tuple(np.flatnonzero(mask > 0.5).tolist())
+    return tuple((mask > 0.5).nonzero()[0].tolist())
 
 
 def anchored(mask: Floats) -> Indices:
@@ -176,4 +176,4 @@ def anchored(mask: Floats) -> Indices:
 
 def certainty(mask: Floats, indices: Indices) -> float:
     """How likely the phrase is to touch the right one, or for no phrase, that there is none."""
-    return float(mask[list(indices)].max() if indices else 1 - mask.max())
+    return float(max(mask[index] for index in indices) if indices else 1 - mask[mask.argmax()])

@@ -58,28 +58,17 @@ class VoteHead(Head):
         return gold_queries
 
     def _count_votes(self, outputs: QueryOutputs) -> list[TokenOpinion]:
-        presence = 1 - outputs.labels[:, 0]
-        spans = outputs.masks[:, EXPRESSION].copy()
-        spans[np.arange(len(spans)), outputs.positions] = 1
-        sizes = (spans * spans).sum(1)
-        overlaps = 2 * spans @ spans.T / (sizes[:, None] + sizes)
-        agrees = (overlaps >= AGREEMENT) & (spans[:, outputs.positions] > 0.5)
-        share_token = outputs.positions[:, None] == outputs.positions
-        has_voted = np.zeros(len(spans), dtype=bool)
+        if not len(outputs.positions):
+            return []
+        weights = _ballots(outputs)
+        all_masks = weights @ outputs.masks.reshape(len(outputs.masks), -1)
+        all_masks = all_masks.reshape(len(weights), self.n_masks, -1)
         opinions = []
-        for seed in range(len(spans)):
-            if has_voted[seed]:
-                continue
-            # A token has one vote. Its other query belongs to a nested expression.
-            is_closest = overlaps[seed] >= (share_token * overlaps[seed]).max(1)
-            voters = agrees[seed] & is_closest & ~has_voted
-            voters[seed] = True
-            has_voted |= voters
-            weights = presence * voters / (presence @ voters)
-            labels = weights @ outputs.labels
-            masks = np.tensordot(weights, outputs.masks, axes=1)
+        for labels, intensities, masks in zip(
+            weights @ outputs.labels, weights @ outputs.intensities, all_masks, strict=True
+        ):
             label = int(labels[1:].argmax())
-            expression = anchored(masks[EXPRESSION])
+            expression, intensity = anchored(masks[EXPRESSION]), self.intensity_of(intensities)
             holders = _phrases(masks[HOLDER], masks[HOLDER_START])
             targets = _phrases(masks[TARGET], masks[TARGET_START])
             opinions += [
@@ -88,7 +77,7 @@ class VoteHead(Head):
                     target=target,
                     expression=expression,
                     polarity=self.labels.polarities[label],
-                    intensity=self.intensity_of(weights @ outputs.intensities),
+                    intensity=intensity,
                     score=self.rate(
                         labels[1 + label],
                         certainty(masks[TARGET], target),
@@ -98,6 +87,29 @@ class VoteHead(Head):
                 for holder, target in product(holders, targets)
             ]
         return opinions
+
+
+def _ballots(outputs: QueryOutputs) -> Floats:
+    """Each query's share in each vote. RETURNS: (n_votes, n_queries)"""
+    spans = outputs.masks[:, EXPRESSION].copy()
+    spans[np.arange(len(spans)), outputs.positions] = 1
+    sizes = (spans * spans).sum(1)
+    overlaps = 2 * spans @ spans.T / (sizes[:, None] + sizes)
+    agrees = (overlaps >= AGREEMENT) & (spans[:, outputs.positions] > 0.5)
+    share_token = outputs.positions[:, None] == outputs.positions
+    is_free = np.ones(len(spans), dtype=bool)
+    votes = []
+    for seed in range(len(spans)):
+        if is_free[seed]:
+            # A token has one vote. Its other query belongs to a nested expression.
+            is_closest = overlaps[seed] >= (share_token * overlaps[seed]).max(1)
+            voters = agrees[seed] & is_closest & is_free
+            voters[seed] = True
+            is_free ^= voters
+            votes.append(voters)
+    weights = np.array(votes) * (1 - outputs.labels[:, 0])
+    shares: Floats = weights / weights.sum(1, keepdims=True)
+    return shares
 
 
 def _phrases(mask: Floats, starts: Floats) -> list[Indices]:
