@@ -52,6 +52,10 @@ def train(
     score_from: Annotated[
         int, typer.Option(min=1, help="The first epoch to score on dev. The last always is.")
     ] = 1,
+    average_from: Annotated[
+        int | None,
+        typer.Option(min=1, help="Also try the mean of the weights from this epoch to the last."),
+    ] = None,
     settings: Annotated[
         list[str] | None,
         typer.Option(
@@ -114,7 +118,7 @@ def train(
             f"{' and '.join(ignored)}. Give --epochs, or use `spacy train`, which heeds them.",
             err=True,
         )
-    _show_training(run, score_from)
+    _show_training(run, score_from, average_from)
     _show_outcome(run, output)
 
 
@@ -136,14 +140,14 @@ def _size(records: Sequence[Record]) -> str:
     return f"{len(records):,} texts with {sum(len(r.opinions) for r in records):,} opinions"
 
 
-def _show_training(run: "Run", score_from: int) -> None:
+def _show_training(run: "Run", score_from: int, average_from: int | None) -> None:
     from dataclasses import astuple
 
     from rich.console import Console
     from rich.progress import Progress
 
     from spacy_ssa.metrics.scores import headline
-    from spacy_ssa.training.loop import Epoch, Step
+    from spacy_ssa.training.loop import Average, Epoch, Step
 
     if run.checkpoint.last.exists():
         typer.echo(f"Going on from the checkpoint in {run.checkpoint.folder}.")
@@ -153,12 +157,14 @@ def _show_training(run: "Run", score_from: int) -> None:
     console.print("Epoch    Loss" + "".join(f"  {name:>5}" for name in columns) + "  Threshold")
     with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
         task = bar.add_task("Training", total=None)
-        for event in run.steps(score_from):
+        for event in run.steps(score_from, average_from):
             if isinstance(event, Step):
                 bar.update(task, completed=event.done, total=event.total)
                 continue
-            line = f"{event.number:5} {event.loss:7.3f}"
-            if isinstance(event, Epoch):
+            line = " Mean".ljust(13)
+            if not isinstance(event, Average):
+                line = f"{event.number:5} {event.loss:7.3f}"
+            if isinstance(event, Epoch | Average):
                 scores = zip(columns, astuple(event.scores), strict=False)
                 line += "".join(f"  {100 * f1:{max(len(name), 5)}.1f}" for name, (*_, f1) in scores)
                 line += f"{event.threshold:11.2f}" + "  best so far" * event.is_best

@@ -19,6 +19,7 @@ _KEYS = {
     "test": (list, 'corpora, such as ["norec"]'),
     "seeds": (list, "numbers, such as [0, 1]"),
     "score_from": (int, "an epoch, such as 3"),
+    "average_from": (int, "an epoch, such as 3"),
 }
 
 
@@ -33,6 +34,7 @@ class System:
     seeds: tuple[int, ...]
     settings: str
     score_from: int
+    average_from: int | None
 
     def __post_init__(self) -> None:
         if not re.fullmatch(r"\w[\w+-]*", self.name):
@@ -84,4 +86,5 @@ def _system(name: str, table: Any) -> System:
         seeds=tuple(table.get("seeds", [0])),
         settings=table.get("set", ""),
         score_from=table.get("score_from", 1),
+        average_from=table.get("average_from"),
     )

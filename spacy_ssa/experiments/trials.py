@@ -65,6 +65,7 @@ class Trial:
         command = [sys.executable, "-m", "spacy_ssa", "train", self.data / system.train]
         command += ["--config", system.config, "--set", system.settings, "--output", model]
         command += ["--seed", str(self.seed), "--score-from", str(system.score_from)]
+        command += ["--average-from", str(system.average_from)] if system.average_from else []
         self.folder.mkdir(parents=True, exist_ok=True)
         environment = {**os.environ, "OMP_NUM_THREADS": str(n_threads)}
         with log.open("ab") as stream:
@@ -111,6 +112,7 @@ class Trial:
             "config": hashlib.sha256(config.encode()).hexdigest(),
             "set": self.system.settings,
             "score_from": self.system.score_from,
+            **({"average_from": self.system.average_from} if self.system.average_from else {}),
         }
 
 

@@ -61,6 +61,10 @@ class Checkpoint:
         restore_moments(nlp, optimizer, moments)
         return Progress(**srsly.read_json(self.last / "progress.json"))
 
+    def weights(self, epoch: int) -> Path:
+        """Where those of an epoch that is to be averaged go."""
+        return self.folder / f"epoch-{epoch}.safetensors"
+
     def best_score(self) -> float:
         if not self.best.exists():
             return -1.0

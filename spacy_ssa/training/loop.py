@@ -21,6 +21,7 @@ from spacy_ssa.model.layers import Batch
 from spacy_ssa.pipeline.loading import require_replaceable
 from spacy_ssa.pipeline.predictor import Predictor
 from spacy_ssa.pipeline.scorer import flat_scores
+from spacy_ssa.training.averaging import load_mean, save_weights
 from spacy_ssa.training.checkpoint import Checkpoint, Progress
 from spacy_ssa.training.dev_threshold import choose_threshold
 from spacy_ssa.training.examples import sentence_examples
@@ -44,6 +45,15 @@ class Epoch:
 
     number: int
     loss: float
+    scores: Scores
+    threshold: float
+    is_best: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Average:
+    """Scores on dev of the mean of the last epochs' weights."""
+
     scores: Scores
     threshold: float
     is_best: bool
@@ -105,11 +115,19 @@ class Run:
         idle = {"max_steps": 0, "patience": 0, "accumulate_gradient": 1}
         return [f"training.{name}" for name, value in idle.items() if self.settings[name] != value]
 
-    def steps(self, score_from: int = 1) -> Iterator[Step | Epoch | UnscoredEpoch]:
+    def steps(
+        self, score_from: int = 1, average_from: int | None = None
+    ) -> Iterator[Step | Epoch | UnscoredEpoch | Average]:
         """Train, and leave the epoch that is best on dev in the output.
 
         score_from: The first epoch to score. The last always is.
+        average_from: The mean of this epoch's weights and all later ones competes with the epochs.
         """
+        if average_from and average_from >= self.settings["max_epochs"]:
+            raise SsaError(
+                f"--average-from {average_from} leaves nothing to average, as there are "
+                f"{self.settings['max_epochs']} epochs. Give an earlier one."
+            )
         epochs = [self._batches(epoch) for epoch in range(self.settings["max_epochs"])]
         if epochs:
             initialize(self.nlp, self.recipe, self.examples)
@@ -137,6 +155,8 @@ class Run:
                     schedule(self.nlp, {"step": step - 1, "epoch": epoch, "n_steps": total})
                 losses.append(self._update(batch, optimizer))
                 if batch is batches[-1]:
+                    if average_from and epoch + 1 >= average_from:
+                        save_weights(self.predictor.pipe.model, self.checkpoint.weights(epoch + 1))
                     is_scored = epoch + 1 >= min(score_from, len(epochs))
                     end = self._end_epoch if is_scored else UnscoredEpoch
                     yield end(epoch + 1, sum(losses) / len(losses))
@@ -146,6 +166,8 @@ class Run:
                         CHECKPOINT_SECONDS, (time.monotonic() - start) / CHECKPOINT_SHARE
                     )
                 yield Step(step, total)
+        if average_from:
+            yield self._average(range(average_from, len(epochs) + 1))
         self.checkpoint.finish(epochs=len(epochs), cpu_minutes=round(self._cpu_seconds() / 60, 1))
 
     def _keep_gold(self, gold: dict[int, Batch]) -> None:
@@ -178,12 +200,23 @@ class Run:
         return list(from_config(self.nlp, "training.batcher")(shuffled))
 
     def _end_epoch(self, number: int, loss: float) -> Epoch:
-        encoding = getattr(self.predictor.pipe.scorer, "encoding", "head_first")
-        scores = evaluate(self.dev, choose_threshold(self.predictor, self.dev), encoding=encoding)
+        scores = self._score()
         is_best = self._keep_if_best(number, scores)
         return Epoch(number, loss, scores, self.predictor.threshold, is_best)
 
-    def _keep_if_best(self, epoch: int, scores: Scores) -> bool:
+    def _average(self, epochs: range) -> Average:
+        # A run that was resumed with an earlier --average-from lacks some.
+        kept = [epoch for epoch in epochs if self.checkpoint.weights(epoch).exists()]
+        load_mean(self.predictor.pipe.model, list(map(self.checkpoint.weights, kept)))
+        scores = self._score()
+        is_best = self._keep_if_best(epochs[-1], scores, averaged=kept)
+        return Average(scores, self.predictor.threshold, is_best)
+
+    def _score(self) -> Scores:
+        encoding = getattr(self.predictor.pipe.scorer, "encoding", "head_first")
+        return evaluate(self.dev, choose_threshold(self.predictor, self.dev), encoding=encoding)
+
+    def _keep_if_best(self, epoch: int, scores: Scores, **facts: object) -> bool:
         flat = flat_scores(scores, self.predictor.pipe.spans_key)
         weights = self.settings["score_weights"]
         score = sum(value * (weights.get(name) or 0) for name, value in flat.items())
@@ -192,7 +225,7 @@ class Run:
         # Or `spacy package` would tie the model to this minor version.
         self.nlp.meta.setdefault("requirements", [f"spacy_ssa>={__version__}"])
         self.nlp.meta["performance"] = flat
-        self.nlp.meta["training"] = {"best_epoch": epoch, "score": score}
+        self.nlp.meta["training"] = {"best_epoch": epoch, "score": score, **facts}
         self.checkpoint.save_best(self.nlp)
         return True
 

@@ -8,7 +8,7 @@ import torch
 from spacy_ssa import SsaError
 from spacy_ssa.pipeline.factories import FACTORIES
 from spacy_ssa.training import loop
-from spacy_ssa.training.loop import Epoch, Run, Step, UnscoredEpoch
+from spacy_ssa.training.loop import Average, Epoch, Run, Step, UnscoredEpoch
 from spacy_ssa.training.recipe import Recipe
 from spacy_ssa.training.schedules import EpochDecay, WarmupDecay
 
@@ -57,6 +57,27 @@ def test_a_listening_run_goes_on_to_the_same_weights(start, tiny_encoder, exampl
     kill(run(tmp_path / "killed"))
 
     assert torch.equal(weights(run(tmp_path / "killed")), weights(run(tmp_path / "unbroken")))
+
+
+def test_averaging_gives_the_mean_of_the_last_epochs_even_after_a_kill(start, tmp_path):
+    def weights(run):
+        network = run.predictor.pipe.network
+        modules = network.transformer, network.parser.module
+        return torch.cat([w.detach().flatten() for own in modules for w in own.parameters()])
+
+    plain = start(tmp_path / "plain")
+    _, second, third = (weights(plain) for event in plain.steps() if isinstance(event, Epoch))
+    killed = start(tmp_path / "mean").steps(average_from=2)
+    next(event for event in killed if isinstance(event, Step) and event.done == event.total - 1)
+    resumed = start(tmp_path / "mean")
+    *_, last = resumed.steps(average_from=2)
+    facts = srsly.read_json(tmp_path / "mean/meta.json")["training"]
+
+    assert isinstance(last, Average) and not torch.allclose(second, third)
+    assert torch.allclose(weights(resumed), (second + third) / 2, atol=1e-6)
+    assert facts.get("averaged") == ([2, 3] if last.is_best else None)
+    with pytest.raises(SsaError, match="leaves nothing to average"):
+        next(start(tmp_path / "late").steps(average_from=3))
 
 
 def test_another_run_does_not_take_over_a_checkpoint(start, tmp_path):
