@@ -40,7 +40,7 @@ def read_sets(folder: Path) -> dict[str, Labelled]:
     sets = {
         "yelp": (_dynasent, "dynasent_yelp.dev.jsonl"),
         "tricky": (_dynasent, "dynasent_tricky.dev.jsonl"),
-        "tweets": (_tweets, "tweets_en.text.txt"),
+        "tweets": (read_tweets, "tweets_en.text.txt"),
         "speakers": (_reviews, "speakers.tsv"),
         "airline app": (_reviews, "airline_app.csv"),
     }
@@ -105,7 +105,7 @@ def _dynasent(file: Path) -> Iterator[tuple[str, int]]:
         yield item["sentence"], SIGNS[item["gold_label"].title()]
 
 
-def _tweets(file: Path) -> Iterator[tuple[str, int]]:
+def read_tweets(file: Path) -> Iterator[tuple[str, int]]:
     labels = file.with_name(file.name.replace(".text.", ".labels.")).read_text().split()
     for text, label in zip(file.read_text("utf-8").splitlines(), labels, strict=True):
         yield text, int(label) - 1

@@ -6,7 +6,6 @@ from dataclasses import replace
 from itertools import accumulate, chain, cycle, islice
 from pathlib import Path
 
-import spacy
 import typer
 
 from scripts.mix import write
@@ -16,13 +15,13 @@ from spacy_ssa.core.offsets import Offsets, normalize
 from spacy_ssa.core.opinion import Opinion
 from spacy_ssa.core.record import Record
 from spacy_ssa.datasets.annotations import read_annotations
-from spacy_ssa.doc.records import blank_doc
+from spacy_ssa.doc.records import blank_doc, tokenizing
 from spacy_ssa.doc.segments import segments
 from spacy_ssa.formats.labels import POLARITIES
 
 # Each corpus's language, and how often an epoch reads it.
 # The first time, and every second, it is as typed.
-CORPORA = {"opener_es": ("es", 4), "norec": ("nb", 1), "aste_pl": ("pl", 1)}
+CORPORA = {"opener_es": ("es", 4), "norec": ("nb", 2), "aste_pl": ("pl", 1)}
 N_WRITTEN = 2
 # Of each English file, one text in so many.
 ENGLISH = {"whole.json": 4, "labelled.json": 5}
@@ -50,9 +49,8 @@ def other_languages(data: Path, written: Path) -> list[Record]:
 
 def tokenized(records: Iterable[Record], lang: str) -> Iterator[Record]:
     """With the words and sentences that a pipeline of this language would read."""
-    nlp = spacy.blank("xx" if lang in ("ja", "zh") else lang)
     for record in records:
-        parts = segments(blank_doc(record, nlp))
+        parts = segments(blank_doc(record, tokenizing(lang)))
         tokens = tuple(word for part in parts for word in part.offsets)
         starts = tuple(accumulate((len(part.offsets) for part in parts[:-1]), initial=0))
         is_one = len(parts) == 1

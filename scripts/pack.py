@@ -21,10 +21,12 @@ def pack(
     threshold: float | None = None,
     lean: float = 0,
     family: str | None = None,
+    languages: str = "",
 ) -> None:
     """Write the adapters and the parser of MODEL into FOLDER, with its own or another threshold.
 
-    Of a model with both parsers, --family names one.
+    Of a model with both parsers, --family names one. --languages are those with evidence, such as
+    "de fr", and with "xx" the model reads others too.
     """
     predictor = Predictor.load(model)
     pipe: Any = predictor.nlp.get_pipe(FACTORIES[family]) if family else predictor.pipe
@@ -32,7 +34,7 @@ def pack(
     write_bundle(
         pipe.network,
         folder,
-        languages=[predictor.lang],
+        languages=languages.split() or [predictor.lang],
         threshold=pipe.threshold if threshold is None else threshold,
     )
 

@@ -1,12 +1,14 @@
 """Telling a text's language."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any
 
 import simplemma
 
 _N_CHARACTERS = 400
+_N_SAMPLED = 200
 _SURE = 0.5
 # Those that people are likely to bring. Each rare one would only take short texts from these.
 _LANGUAGES = """af am ar az bg bn ca cs da de el en es et eu fa fi fr gu he hi hr hu hy id is it ja
@@ -22,6 +24,13 @@ def language_of(text: str) -> str:
     if chance <= _SURE or (lang != "en" and start.isascii() and _is_all_english(start)):
         return ""
     return str(_SPACYS.get(lang, lang))
+
+
+def main_language(texts: Sequence[str]) -> str:
+    """The commonest one, or English if no text tells."""
+    sample = texts[:: len(texts) // _N_SAMPLED + 1]
+    counts = Counter(filter(None, map(language_of, sample)))
+    return max(counts, key=counts.__getitem__, default="en")
 
 
 def likeliest(text: str, counts: Mapping[str, int]) -> str:

@@ -9,7 +9,7 @@ from typing import Protocol
 
 from spacy_ssa.analysis.terms import Terms
 from spacy_ssa.batch.journal import Journal, journal_path, open_journal
-from spacy_ssa.batch.language import Languages
+from spacy_ssa.batch.language import Routes, find_routes
 from spacy_ssa.batch.limits import default_workers
 from spacy_ssa.batch.models import ModelChoice
 from spacy_ssa.batch.repeats import Repeats
@@ -22,6 +22,7 @@ from spacy_ssa.core.offsets import quote
 from spacy_ssa.core.record import Result
 from spacy_ssa.formats.results.schema import Results
 from spacy_ssa.formats.results.writing import require_results_suffix, write_results
+from spacy_ssa.model.bundle_names import card_of
 
 Chunks = Iterator[list[Result]]
 
@@ -31,6 +32,7 @@ class Job:
     """`workers` is the number of processes, or None to suit the input and the machine.
 
     about: Keep only the opinions on these things.
+    is_mixed: Read rows of another language with a second model, however few they are.
     """
 
     input: Input
@@ -38,6 +40,7 @@ class Job:
     output: Path | None = None
     report: Report | None = None
     about: Sequence[str] = ()
+    is_mixed: bool = False
     workers: int | None = None
     restart: bool = False
 
@@ -84,24 +87,26 @@ def run_extraction(job: Job, watcher: Watcher) -> Totals:
         if job.report:
             job.report.check_columns(source.kept, source.rows)
         journal.agree({"input or the choice of its rows and columns": source.fingerprint})
-        n_workers = job.workers or default_workers(source.n_characters)
-        with start_workers(job.model, n_workers) as workers:
+        routes = find_routes(job.model, source.languages, job.input.lang, is_mixed=job.is_mixed)
+        n_workers = job.workers or default_workers(
+            source.n_characters, is_multilingual=routes.needs_multilingual
+        )
+        with start_workers(routes, n_workers) as workers:
             facts = workers.facts()
             _check_model(job, facts, journal)
-            languages = Languages(
-                found=source.languages, model=facts.lang, is_bundled=facts.is_bundled
-            )
-            if warning := languages.warning():
+            if card_of(job.model.model) is None and facts.lang != "xx":
+                routes = replace(routes, fixed=facts.lang)
+            if warning := routes.warning():
                 watcher.warn(warning)
-            chunks = partial(_labelled_chunks, source, languages)
+            chunks = partial(_labelled_chunks, source, routes)
             terms = cache(partial(Terms.of_things, job.about))
             choose = partial(_about, terms) if job.about else lambda row: row
             is_sample = source.n_rows < source.n_rows_in_file
             results = Results(
                 model=facts.name,
                 threshold=facts.threshold,
-                lang=languages.main,
-                is_mixed=languages.is_mixed,
+                lang=routes.main,
+                is_mixed=routes.is_mixed,
                 kept=source.kept,
                 rows=lambda: map(choose, _finished_rows(chunks(), journal)),
                 has_columns=source.n_columns > 1,
@@ -115,8 +120,8 @@ def run_extraction(job: Job, watcher: Watcher) -> Totals:
     return totals
 
 
-def _labelled_chunks(source: Source, languages: Languages) -> Chunks:
-    return (list(map(languages.label, chunk)) for chunk in source.chunks())
+def _labelled_chunks(source: Source, routes: Routes) -> Chunks:
+    return (list(map(routes.label, chunk)) for chunk in source.chunks())
 
 
 def _about(terms_in: Callable[[str], Terms], row: Result) -> Result:
@@ -130,11 +135,6 @@ def _check_model(job: Job, facts: ModelFacts, journal: Journal) -> None:
         raise SsaError(
             f"The model {facts.name} takes texts of up to {facts.max_length:,} characters. "
             f"Give --max-length {facts.max_length} or less."
-        )
-    if facts.is_bundled and job.input.lang and facts.lang not in (job.input.lang, "xx"):
-        raise SsaError(
-            f'The model {facts.name} reads "{facts.lang}", and not "{job.input.lang}". Train one '
-            f"with `spacy-ssa train DATA --lang {job.input.lang} --output DIR`, and give --model."
         )
     journal.agree({"threshold": str(facts.threshold), "model": facts.fingerprint})
 
@@ -155,7 +155,7 @@ def _analyse(
     watcher.begin(source, totals.n_rows)
     left = islice(chunks(), len(journal), None)
     behind, ahead = tee([(row, *repeats.meet(_readable(row))) for row in own] for own in left)
-    texts = ([_readable(row) * is_new for row, _, is_new in own] for own in ahead)
+    texts = ([(_readable(row) * is_new, row.lang) for row, _, is_new in own] for own in ahead)
     for own, parsed in zip(behind, workers.extract(texts), strict=True):
         for (_, slot, is_new), opinions in zip(own, parsed, strict=True):
             if is_new:

@@ -7,6 +7,7 @@ MAX_LENGTH = 100_000
 # With less to do, a second process would spend longer loading the model than it saves.
 _CHARACTERS_PER_WORKER = 250_000
 _BYTES_PER_WORKER = 700 * 2**20
+_BYTES_OF_MULTILINGUAL = 900 * 2**20
 _MEMORY_SHARE = 0.8
 _CGROUP = Path("/sys/fs/cgroup")
 
@@ -20,9 +21,10 @@ def length_problem(text: str, max_length: int, setting: str) -> str | None:
     )
 
 
-def default_workers(n_characters: int) -> int:
+def default_workers(n_characters: int, *, is_multilingual: bool = False) -> int:
     """One for each core, as far as the work and the memory go."""
-    by_memory = int(_memory() * _MEMORY_SHARE / _BYTES_PER_WORKER)
+    needed = _BYTES_PER_WORKER + is_multilingual * _BYTES_OF_MULTILINGUAL
+    by_memory = int(_memory() * _MEMORY_SHARE / needed)
     return max(1, min(count_cores(), by_memory, n_characters // _CHARACTERS_PER_WORKER))
 
 

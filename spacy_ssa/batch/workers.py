@@ -12,11 +12,13 @@ from dataclasses import dataclass
 from threading import Thread
 from typing import Protocol
 
+from spacy_ssa.batch.language import Routes
 from spacy_ssa.batch.limits import count_cores
-from spacy_ssa.batch.models import ModelChoice
 from spacy_ssa.core.errors import SsaError
 from spacy_ssa.core.opinion import Opinion
 
+Texts = list[tuple[str, str]]
+"""Each text of a chunk, and its language."""
 Found = list[tuple[Opinion, ...]]
 """The opinions of each text of a chunk."""
 
@@ -28,46 +30,45 @@ class ModelFacts:
     threshold: float
     fingerprint: str
     max_length: int
-    is_bundled: bool
 
 
 class Workers(Protocol):
     def facts(self) -> ModelFacts: ...
 
-    def extract(self, chunks: Iterable[list[str]]) -> Iterator[Found]: ...
+    def extract(self, chunks: Iterable[Texts]) -> Iterator[Found]: ...
 
 
 @dataclass(frozen=True, slots=True)
 class _ThisProcess:
-    model: ModelChoice
+    routes: Routes
 
     def facts(self) -> ModelFacts:
-        return _facts(self.model)
+        return _facts(self.routes)
 
-    def extract(self, chunks: Iterable[list[str]]) -> Iterator[Found]:
-        return (_extract(self.model, texts) for texts in chunks)
+    def extract(self, chunks: Iterable[Texts]) -> Iterator[Found]:
+        return (_extract(self.routes, texts) for texts in chunks)
 
 
 @dataclass(frozen=True, slots=True)
 class _Pool:
-    model: ModelChoice
+    routes: Routes
     executor: ProcessPoolExecutor
     n_workers: int
 
     def facts(self) -> ModelFacts:
         # One loads first, so that a missing encoder is fetched once. The others start meanwhile.
-        first = self.executor.submit(_facts, self.model)
+        first = self.executor.submit(_facts, self.routes)
         for _ in range(self.n_workers - 1):
             self.executor.submit(os.getpid)
         facts = first.result()
-        list(self.executor.map(_facts, [self.model] * self.n_workers))
+        list(self.executor.map(_facts, [self.routes] * self.n_workers))
         return facts
 
-    def extract(self, chunks: Iterable[list[str]]) -> Iterator[Found]:
+    def extract(self, chunks: Iterable[Texts]) -> Iterator[Found]:
         # Executor.map would take in the whole input at once.
         pending: deque[Future[Found]] = deque()
         for texts in chunks:
-            pending.append(self.executor.submit(_extract, self.model, texts))
+            pending.append(self.executor.submit(_extract, self.routes, texts))
             if len(pending) > 2 * self.n_workers:
                 yield pending.popleft().result()
         while pending:
@@ -75,10 +76,10 @@ class _Pool:
 
 
 @contextmanager
-def start_workers(model: ModelChoice, n_workers: int) -> Iterator[Workers]:
+def start_workers(routes: Routes, n_workers: int) -> Iterator[Workers]:
     """One worker is this process with all its threads. More are processes that share the cores."""
     if n_workers == 1:
-        yield _ThisProcess(model)
+        yield _ThisProcess(routes)
         return
     executor = ProcessPoolExecutor(
         n_workers,
@@ -88,7 +89,7 @@ def start_workers(model: ModelChoice, n_workers: int) -> Iterator[Workers]:
         initargs=(max(1, count_cores() // n_workers),),
     )
     try:
-        yield _Pool(model, executor, n_workers)
+        yield _Pool(routes, executor, n_workers)
     except BrokenProcessPool:
         raise SsaError(
             "A worker process was ended, most likely for lack of memory. "
@@ -114,19 +115,24 @@ def _exit_after(parent_ends: Callable[[], None]) -> None:
     os._exit(1)
 
 
-def _facts(model: ModelChoice) -> ModelFacts:
-    predictor = model.load()
-    # The weights load on first use, which must not count as the time that rows take.
-    predictor.extract(["Ready."])
+def _facts(routes: Routes) -> ModelFacts:
+    """Those of two models together hold for the results of both."""
+    predictors = [model.load() for model in dict.fromkeys(routes.models.values())]
+    for predictor in predictors:
+        predictor.warm_up()
     return ModelFacts(
-        name=predictor.name,
-        lang=predictor.lang,
-        threshold=predictor.threshold,
-        fingerprint=predictor.fingerprint,
-        max_length=predictor.max_length,
-        is_bundled=predictor.nlp.path is None,
+        name=" + ".join(predictor.name for predictor in predictors),
+        lang=predictors[0].lang,
+        threshold=min(predictor.threshold for predictor in predictors),
+        fingerprint=" ".join(predictor.fingerprint for predictor in predictors),
+        max_length=min(predictor.max_length for predictor in predictors),
     )
 
 
-def _extract(model: ModelChoice, texts: list[str]) -> Found:
-    return model.load().extract(texts)
+def _extract(routes: Routes, texts: Texts) -> Found:
+    found: dict[tuple[str, str], tuple[Opinion, ...]] = {}
+    for lang in dict.fromkeys(lang for text, lang in texts if text):
+        own = [pair for pair in texts if pair[0] and pair[1] == lang]
+        opinions = routes.model_of(lang).load().extract([text for text, _ in own], lang)
+        found.update(zip(own, opinions, strict=True))
+    return [found.get(pair, ()) for pair in texts]

@@ -43,7 +43,7 @@ def evaluate(
         ),
     ] = None,
     model: Annotated[
-        str | None, typer.Option(help="A saved or installed pipeline. Default: the bundled one.")
+        str | None, typer.Option(help="A saved or installed pipeline. Default: a bundled one.")
     ] = None,
     official: Official = False,
     as_json: AsJson = False,
@@ -145,13 +145,19 @@ def _run_model(
     gold: Sequence[Record], model: str | None, threshold: float | None, *, keep_all: bool
 ) -> tuple[Sequence[Record], float]:
     """The predictions and the threshold in force. `keep_all` includes opinions below it."""
+    from spacy_ssa.analysis.language import main_language
+    from spacy_ssa.model.bundle_names import for_command, is_default
     from spacy_ssa.pipeline.predictor import Predictor
 
+    lang = main_language([record.text for record in gold])
+    if is_default(model) and lang != "en":
+        typer.echo(f'The texts are in "{lang}", so the multilingual model reads them.', err=True)
+        model = for_command(model, lang)
     predictor = Predictor.load(model, threshold)
     threshold = predictor.threshold
     if keep_all:
         predictor.pipe.threshold = 0.0
-    return predictor.predict([replace(record, opinions=()) for record in gold]), threshold
+    return predictor.predict([replace(r, opinions=()) for r in gold], lang), threshold
 
 
 def _check_scored(predicted: Sequence[Record], path: Path) -> None:

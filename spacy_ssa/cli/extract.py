@@ -14,7 +14,8 @@ from spacy_ssa.core.errors import SsaError
 _READING, _RUNNING = "Reading", "Running"
 
 Model = Annotated[
-    str | None, typer.Option(help="A saved or installed pipeline. Bundled if left out.")
+    str | None,
+    typer.Option(help="fast, accurate, multilingual, pointer, or a saved or installed pipeline."),
 ]
 Threshold = Annotated[
     float | None,
@@ -53,7 +54,7 @@ def extract(
         str | None,
         typer.Option(
             metavar="CODE",
-            help="The language of all the texts. Found for each if left out.",
+            help="The language of all the texts, or mixed to read even a few foreign rows.",
         ),
     ] = None,
     text: Annotated[
@@ -134,7 +135,7 @@ def extract(
     """Find the opinions in a file of texts. Without an output or a report, print them."""
     from spacy_ssa.batch.columns import ColumnChoice
     from spacy_ssa.batch.extract import Job, run_extraction
-    from spacy_ssa.batch.language import read_lang
+    from spacy_ssa.batch.language import MIXED, read_lang
     from spacy_ssa.batch.models import ModelChoice
     from spacy_ssa.batch.reporting import Report
     from spacy_ssa.batch.source import STDIN, Input
@@ -150,6 +151,7 @@ def extract(
     else:
         terminal = Terminal(None if output or report else as_text)
     heading = title or ("Reviews" if input == STDIN else input.name)
+    code = None if lang is None else read_lang(lang)
     job = Job(
         input=Input(
             path=input,
@@ -159,7 +161,7 @@ def extract(
             columns=ColumnChoice(texts=text or (), id=id, keep=keep, for_report=facets.names),
             sample=sample,
             max_length=max_length,
-            lang=None if lang is None else read_lang(lang),
+            lang=None if code == MIXED else code,
         ),
         model=ModelChoice.of(model, threshold),
         output=output,
@@ -173,6 +175,7 @@ def extract(
         if report
         else None,
         about=about or (),
+        is_mixed=code == MIXED,
         workers=workers,
         restart=restart,
     )

@@ -16,7 +16,7 @@ from spacy_ssa.core.record import Record
 if TYPE_CHECKING:
     from spacy_ssa.training.loop import Run
 
-_START = "Where to start (default: the bundled English model)"
+_START = "Where to start (default: the bundled model for the language)"
 _COLUMNS = ("SF1", "NSF1", "Holder", "Target", "Expression", "Targeted", "UF1", "LF1")
 
 
@@ -30,7 +30,7 @@ def train(
     ] = None,
     model: Annotated[
         str | None,
-        typer.Option(help="A trained pipeline, or perin or pointer.", rich_help_panel=_START),
+        typer.Option(help="A trained pipeline or a bundled model.", rich_help_panel=_START),
     ] = None,
     encoder: Annotated[
         str | None,
@@ -45,7 +45,7 @@ def train(
     ] = None,
     lang: Annotated[
         str | None,
-        typer.Option(help="The language's code. Other than en, it implies a multilingual encoder."),
+        typer.Option(help="The language's code. Other than en, it starts from multilingual."),
     ] = None,
     epochs: Annotated[int | None, typer.Option(min=0, help="Default: 12, or the config's.")] = None,
     seed: Annotated[int | None, typer.Option(min=0, help="Default: 0, or the config's.")] = None,
@@ -95,7 +95,10 @@ def train(
     readings = [source.read(format, options) for source in sources]
     flags.print_repairs(repair for own in readings for repair in own.repairs)
 
+    from spacy_ssa.analysis.language import main_language
     from spacy_ssa.datasets.spacy_files import language_of
+    from spacy_ssa.doc.records import tokenizing
+    from spacy_ssa.model.bundle_names import is_default
     from spacy_ssa.pipeline.predictor import use_gpu
     from spacy_ssa.training.holdout import split_by_document
     from spacy_ssa.training.loop import Run
@@ -104,6 +107,10 @@ def train(
     use_gpu(gpu_id)
     known = language_of(sources[0].path) if sources[0].path.suffix == ".spacy" else sources[0].lang
     lang = lang or (None if known == "xx" else known)
+    if not (lang or encoder or config) and is_default(model):
+        found = main_language([record.text for record in readings[0].records])
+        if (lang := tokenizing(found).lang) != "en":
+            typer.echo(f'The texts are in "{found}", so training starts from multilingual.')
     recipe = Recipe(
         model=model, encoder=encoder, config=config, parser=parser, lang=lang, settings=overrides
     )

@@ -1,9 +1,12 @@
 """Between records of annotated text and Docs."""
 
 import re
+from contextlib import suppress
+from functools import cache
 from itertools import pairwise, starmap
 from typing import Any
 
+import spacy
 from spacy.language import Language
 from spacy.parts_of_speech import IDS as UNIVERSAL_TAGS
 from spacy.tokens import Doc
@@ -21,8 +24,19 @@ from spacy_ssa.doc.span_group import (
 )
 from spacy_ssa.doc.words import OWN_TOKENS
 
+# Without one, Chinese has even its Latin words cut into letters.
+_NEED_PACKAGES = ("ja", "ko", "th", "vi", "zh")
 _LONG_RUN = re.compile(r"\S{60,}")
 _MARKS = re.compile(r"(?<!:)[\W_]{2}|['’][sS]")
+
+
+@cache
+def tokenizing(lang: str) -> Language:
+    """A blank pipeline for the language, or for any language where that would need a package."""
+    if lang not in _NEED_PACKAGES:
+        with suppress(ImportError):
+            return spacy.blank(lang)
+    return spacy.blank("xx")
 
 
 def blank_doc(record: Record, nlp: Language) -> Doc:

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -11,12 +12,12 @@ from torch import Tensor
 
 from spacy_ssa.core.atomic import atomic_files
 from spacy_ssa.core.errors import SsaError
+from spacy_ssa.model.bundle_names import MULTILINGUAL, bundle_folder, bundled_names
 from spacy_ssa.model.network import Network, read_labels
 from spacy_ssa.model.presets import Preset
 from spacy_ssa.nn.adapters import merge_adapters
 from spacy_ssa.nn.hub import fingerprint
 
-FOLDER = Path(__file__).parents[1] / "pretrained"
 VERSION = 2
 _FROM_SCRATCH = 'To train a model of your own, set "pretrained" to null.'
 
@@ -32,15 +33,6 @@ class Bundle:
     labels: dict[str, list[str]]
     threshold: float
     weights_hash: str
-
-
-def bundled_names() -> list[str]:
-    return sorted(file.parent.name for file in FOLDER.glob("*/bundle.json"))
-
-
-def bundle_folder(name: str) -> Path | None:
-    """`name` is a model in the package, or a folder that `write_bundle` made."""
-    return next((f for f in (FOLDER / name, Path(name)) if (f / "bundle.json").is_file()), None)
 
 
 def read_bundle(name: str) -> Bundle:
@@ -66,7 +58,8 @@ def require_language(name: str, own: Sequence[str], lang: str) -> None:
         listed = ", ".join(f'"{code}"' for code in own)
         raise SsaError(
             f'The pretrained model "{name}" reads {listed}, but this pipeline\'s language '
-            f'is "{lang}". Train a model for it: spacy-ssa train DATA --lang {lang} --output DIR'
+            f'is "{lang}". Set "pretrained" to "{MULTILINGUAL}", or train a model for it: '
+            f"spacy-ssa train DATA --lang {lang} --output DIR"
         )
 
 
@@ -74,6 +67,12 @@ def load_bundle(name: str, network: Network, lang: str) -> None:
     """Fetch the base encoder, merge the adapters into it, and build the parser."""
     bundle = read_bundle(name)
     require_language(name, bundle.languages, lang)
+    if lang not in ("xx", *bundle.languages):
+        warnings.warn(
+            f'The pretrained model "{name}" was neither trained nor measured on the language '
+            f'"{lang}". Check a sample of its opinions.',
+            stacklevel=2,
+        )
     misfit = f'The pretrained model "{name}" does not fit these model settings. {_FROM_SCRATCH}'
     if (encoder := network.transformer) is None:
         raise SsaError(misfit)

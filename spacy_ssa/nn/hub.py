@@ -18,7 +18,9 @@ from spacy_ssa.nn.wordpieces import Wordpieces
 MAX_PIECES = 512
 DEFAULT_ENCODER = "intfloat/e5-small-v2"
 PHRASE_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _PINNED = {
+    MULTILINGUAL_ENCODER: "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
     DEFAULT_ENCODER: "ffb93f3bd4047442299a41ebb6fa998a38507c52",
     PHRASE_ENCODER: "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
 }

@@ -9,10 +9,8 @@ from numpy.typing import NDArray
 from spacy_ssa.core.indexed import Words
 from spacy_ssa.nn.batching import length_batches
 from spacy_ssa.nn.cores import map_on_cores
-from spacy_ssa.nn.hub import PHRASE_ENCODER
+from spacy_ssa.nn.hub import MULTILINGUAL_ENCODER, PHRASE_ENCODER
 from spacy_ssa.nn.transformer import BATCH_PIECES, TransformerEncoder, TransformerSettings
-
-MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 
 class PhraseEncoder:
@@ -20,7 +18,7 @@ class PhraseEncoder:
 
     def __init__(self, lang: str) -> None:
         self._encoder = TransformerEncoder(
-            TransformerSettings(name=PHRASE_ENCODER if lang == "en" else MULTILINGUAL)
+            TransformerSettings(name=PHRASE_ENCODER if lang == "en" else MULTILINGUAL_ENCODER)
         )
         self._encoder.prepare([])
         self._encoder.eval()

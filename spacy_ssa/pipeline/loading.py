@@ -7,18 +7,22 @@ import srsly
 from spacy.language import Language
 
 from spacy_ssa.core.errors import SsaError
-from spacy_ssa.model.bundles import bundle_folder, bundled_names, read_bundle
+from spacy_ssa.model.bundle_names import (
+    MULTILINGUAL,
+    bundle_folder,
+    bundled_names,
+    for_command,
+    is_saved,
+)
+from spacy_ssa.model.bundles import read_bundle
 from spacy_ssa.pipeline.factories import FACTORIES
 from spacy_ssa.pipeline.pipe import StructuredSentiment
-
-BEST_BUNDLED = "perin"
-"""The default model that is better on dev data."""
 
 
 def load_pipeline(name: str) -> Language:
     """A saved pipeline, a family's default model, a bundle, or an installed pipeline."""
-    if not (Path(name) / "config.cfg").exists():
-        if bundle_folder(bundled := f"en_{name}" if name in FACTORIES else name):
+    if not is_saved(name):
+        if bundle_folder(bundled := for_command(name)):
             return _from_bundle(bundled)
         if not spacy.util.is_package(name):
             raise SsaError(
@@ -27,7 +31,7 @@ def load_pipeline(name: str) -> Language:
             )
     try:
         # Given a string, spaCy would prefer any installed package of that name.
-        return spacy.load(Path(name) if (Path(name) / "config.cfg").exists() else name)
+        return spacy.load(Path(name) if is_saved(name) else name)
     except SsaError:
         raise
     except (AttributeError, ImportError, OSError, ValueError) as error:
@@ -45,7 +49,8 @@ def _from_bundle(name: str) -> Language:
 
 
 def _short_names() -> list[str]:
-    return [name.removeprefix("en_") if name[3:] in FACTORIES else name for name in bundled_names()]
+    short = {for_command(name): name for name in (*FACTORIES, MULTILINGUAL)}
+    return [short.get(name, name) for name in bundled_names()]
 
 
 def our_pipe(nlp: Language, name: str) -> StructuredSentiment:

@@ -23,6 +23,7 @@ from spacy_ssa.doc.extensions import register
 from spacy_ssa.doc.segments import segments
 from spacy_ssa.doc.span_group import write_opinions
 from spacy_ssa.model import serialization
+from spacy_ssa.model.bundle_names import card_of
 from spacy_ssa.model.bundles import load_bundle, read_bundle, require_language
 from spacy_ssa.model.layers import Batch, encoder_shim
 from spacy_ssa.model.network import Network
@@ -234,13 +235,14 @@ class StructuredSentiment(TrainablePipe):
             raise SsaError(f'The pipe "{self.name}" has no network yet. Call nlp.initialize first.')
 
     def _check_use(self, docs: Sequence[Doc]) -> None:
-        if self.pretrained and docs and self._lang != "xx":
-            # The pipe may have been sourced into a pipeline of another language.
-            require_language(self.pretrained, [self._lang], docs[0].lang_ or "xx")
+        if self.pretrained and docs and self._lang not in ("xx", lang := docs[0].lang_ or "xx"):
+            # The pipe was sourced into a pipeline of another language.
+            card = card_of(self.pretrained)
+            require_language(self.pretrained, card.languages if card else [self._lang], lang)
         if not self.is_trained:
             raise SsaError(
                 f'The pipe "{self.name}" is untrained, so its opinions would be random. Train it '
-                'with `spacy-ssa train`, or leave "pretrained" at its default for English.'
+                'with `spacy-ssa train`, or leave "pretrained" at its default.'
             )
         nlp, self._unchecked = self._unchecked, None
         if nlp is not None and self.name in nlp.pipe_names:

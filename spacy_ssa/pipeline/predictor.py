@@ -13,10 +13,11 @@ from spacy.language import Language
 from spacy_ssa.core.errors import SsaError
 from spacy_ssa.core.opinion import ALL_ROLES, Opinion
 from spacy_ssa.core.record import Record
-from spacy_ssa.doc.records import blank_doc
+from spacy_ssa.doc.records import blank_doc, tokenizing
 from spacy_ssa.doc.span_group import read_opinions
+from spacy_ssa.model.bundle_names import BEST_FAMILY
 from spacy_ssa.model.bundles import read_bundle
-from spacy_ssa.pipeline.loading import BEST_BUNDLED, load_pipeline, our_pipe
+from spacy_ssa.pipeline.loading import load_pipeline, our_pipe
 
 
 class Predictor:
@@ -28,7 +29,7 @@ class Predictor:
     @classmethod
     def load(cls, model: str | Path | None = None, threshold: float | None = None) -> "Predictor":
         """`model` is a bundled one's name, or a saved or installed pipeline."""
-        name = str(model or BEST_BUNDLED)
+        name = str(model or BEST_FAMILY)
         predictor = cls(load_pipeline(name), name)
         if threshold is not None:
             predictor.pipe.threshold = threshold
@@ -51,20 +52,29 @@ class Predictor:
                 hashes.update(hashlib.file_digest(stream, "sha256").digest())
         return hashes.hexdigest()
 
-    def extract(self, texts: Sequence[str]) -> list[tuple[Opinion, ...]]:
-        records = [Record(id="", text=text) for text in texts]
-        return [record.opinions for record in self.predict(records)]
+    def warm_up(self) -> None:
+        """Load the weights and whatever else the first text would wait for."""
+        self.extract(["Ready."])
 
-    def predict(self, records: Sequence[Record]) -> list[Record]:
-        """The records with the model's opinions in place of their own. They keep their tokens."""
+    def extract(self, texts: Sequence[str], lang: str = "xx") -> list[tuple[Opinion, ...]]:
+        records = [Record(id="", text=text) for text in texts]
+        return [record.opinions for record in self.predict(records, lang)]
+
+    def predict(self, records: Sequence[Record], lang: str = "xx") -> list[Record]:
+        """The records with the model's opinions in place of their own. They keep their tokens.
+
+        lang: Their language, whose tokenizer a pipeline of no language and no other pipe borrows.
+        """
         for record in records:
             if len(record.text) > self.max_length:
                 raise SsaError(
                     f'The text "{record.text[:40]}…" has {len(record.text):,} characters, and '
                     f"the limit is {self.max_length:,}. Split it."
                 )
-        with self.nlp.memory_zone():
-            docs = self.nlp.pipe((blank_doc(s, self.nlp) for s in records), batch_size=256)
+        borrows = self.lang == "xx" != lang and len(self.nlp.pipeline) == 1
+        maker = tokenizing(lang) if borrows else self.nlp
+        with maker.memory_zone():
+            docs = self.nlp.pipe((blank_doc(r, maker) for r in records), batch_size=256)
             found = [read_opinions(doc, self.pipe.spans_key) or () for doc in docs]
         return [
             replace(record, opinions=opinions, roles=ALL_ROLES)

@@ -49,11 +49,10 @@ def run(
 
     def work() -> None:
         try:
-            extract = model.load().extract
-            # The weights load on first use.
-            extract(["Ready."])
+            predictor = model.load()
+            predictor.warm_up()
             note("The model is loaded.")
-            batcher.run(extract)
+            batcher.run(predictor.extract)
         finally:
             server.should_exit = True
 

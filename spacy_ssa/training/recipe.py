@@ -13,9 +13,10 @@ from thinc.api import Config, ConfigValidationError
 from spacy_ssa.core.errors import SsaError
 from spacy_ssa.datasets.spacy_files import blank_pipeline
 from spacy_ssa.formats.text import require_file
-from spacy_ssa.nn.phrases import MULTILINGUAL
+from spacy_ssa.model.bundle_names import BEST_FAMILY, MULTILINGUAL
+from spacy_ssa.nn.hub import MULTILINGUAL_ENCODER
 from spacy_ssa.pipeline.factories import FACTORIES
-from spacy_ssa.pipeline.loading import BEST_BUNDLED, load_pipeline, our_pipe
+from spacy_ssa.pipeline.loading import load_pipeline, our_pipe
 
 _RATE, _FINE_TUNING_RATE = 1e-3, 4e-4
 _EPOCHS, _BATCH, _FEWEST_STEPS = 12, 256, 200
@@ -54,18 +55,18 @@ def start_pipeline(recipe: Recipe, n_words: int = 0) -> Language:
             settings = {**recipe.settings, **({"nlp.lang": recipe.lang} if recipe.lang else {})}
             config = load_config(recipe.config, settings, interpolate=True)
             return load_model_from_config(config, auto_fill=True)
-        if recipe.model and recipe.model not in FACTORIES:
+        if recipe.model and recipe.model not in (*FACTORIES, MULTILINGUAL):
             nlp = load_pipeline(recipe.model)
             nlp.config = _with_training(nlp, _FINE_TUNING_RATE, tokens, recipe.settings)
             if any(not name.startswith("training.") for name in recipe.settings):
                 raise SsaError('Of a trained model, only "training." settings can be changed.')
             return nlp
-        nlp = blank_pipeline(recipe.lang or "en")
-        is_english = nlp.lang in ("en", "xx")
-        encoder = recipe.encoder or (None if is_english or recipe.model else MULTILINGUAL)
-        bare = {"pretrained": None, "model": {"tok2vec": {"name": encoder}}}
-        factory = FACTORIES[recipe.model or recipe.parser or BEST_BUNDLED]
-        nlp.add_pipe(factory, config=bare if encoder else {})
+        nlp = blank_pipeline(recipe.lang or ("xx" if recipe.model == MULTILINGUAL else "en"))
+        start: dict[str, Any] = {"pretrained": MULTILINGUAL} if recipe.model == MULTILINGUAL else {}
+        if encoder := _bare_encoder(recipe):
+            start = {"pretrained": None, "model": {"tok2vec": {"name": encoder}}}
+        family = recipe.model if recipe.model in FACTORIES else recipe.parser
+        nlp.add_pipe(FACTORIES[family or BEST_FAMILY], config=start)
         config = _with_training(
             nlp, _RATE if encoder else _FINE_TUNING_RATE, tokens, recipe.settings
         )
@@ -84,6 +85,14 @@ def initialize(nlp: Language, recipe: Recipe, examples: Sequence[Example]) -> No
     kept = {*nlp.config["training"]["frozen_components"], *sourced}
     with nlp.select_pipes(disable=list(kept - {pipe.name})):
         nlp.initialize(lambda: examples)
+
+
+def _bare_encoder(recipe: Recipe) -> str | None:
+    """The multilingual model's weights may not fit a network whose settings the user changes."""
+    is_changed = any(".model." in name for name in recipe.settings)
+    if is_changed and not recipe.model and recipe.lang not in (None, "en", "xx"):
+        return recipe.encoder or MULTILINGUAL_ENCODER
+    return recipe.encoder
 
 
 def _with_training(nlp: Language, rate: float, tokens: int, settings: Mapping[str, Any]) -> Config:

@@ -1,4 +1,5 @@
 import json
+import re
 from collections import Counter
 
 import pytest
@@ -6,8 +7,9 @@ import spacy
 from typer.testing import CliRunner
 
 from spacy_ssa import SsaError
-from spacy_ssa.analysis.language import language_of
-from spacy_ssa.batch.language import Languages, read_lang
+from spacy_ssa.analysis.language import language_of, main_language
+from spacy_ssa.batch.language import find_routes, read_lang
+from spacy_ssa.batch.models import ModelChoice
 from spacy_ssa.cli.main import app
 from spacy_ssa.core.record import Result
 from spacy_ssa.formats.results.reading import read_results
@@ -32,32 +34,90 @@ def test_a_sentence_tells_its_language_and_a_scrap_does_not():
     assert set(map(language_of, scraps)) == {""}
 
 
+def routes(found, model=None, lang=None, **settings):
+    return find_routes(ModelChoice(model, None), Counter(found), lang, **settings)
+
+
+def test_the_main_language_is_the_commonest():
+    assert main_language([TEXTS["de"], TEXTS["en"], "ok", "ok", "ok", TEXTS["de"]] * 100) == "de"
+    assert main_language(["ok"]) == main_language([]) == "en"
+
+
 @pytest.mark.parametrize(
-    ("model", "found", "text", "lang"),
+    ("found", "text", "lang"),
     [
-        ("en", {"es": 1}, "ok", "en"),
-        ("en", {"en": 900, "sv": 3}, "Update", "en"),
-        ("en", {"de": 900, "en": 3}, "ok", "de"),
-        ("xx", {"de": 50, "es": 40}, "ok", "de"),
-        ("xx", {"de": 50, "es": 40}, "Muy malo", "es"),
-        ("xx", {}, "ok", "xx"),
+        ({}, "ok", "en"),
+        ({"en": 900, "sv": 3}, "Update", "en"),
+        ({"en": 20, "de": 2}, "Super", "en"),
+        ({"de": 900, "en": 3}, "ok", "de"),
+        ({"de": 50, "es": 40}, "Muy malo", "es"),
+        ({"de": 5, "es": 5, "en": 6}, "ok", "en"),
+        ({"de": 5, "es": 5, "en": 4}, "Great!", "en"),
+        ({"en": 5, "es": 5, "de": 4}, "Sehr gut", "de"),
     ],
 )
-def test_a_scrap_takes_a_language_of_its_file(model, found, text, lang):
-    languages = Languages(found=Counter(found), model=model, is_bundled=True)
-    assert languages.label(Result(id="1", text=text)).lang == lang
+def test_a_scrap_takes_a_language_of_its_file(found, text, lang):
+    row = routes(found).label(Result(id="1", text=text))
+
+    assert (row.lang, row.problem) == (lang, None)
 
 
-def test_the_english_model_flags_a_spanish_row_unless_told_the_language(faults):
-    (spanish, *others), said = extract(faults / "mixed_languages.csv")
+@pytest.mark.parametrize(
+    ("found", "asked", "models"),
+    [
+        ({"en": 900, "es": 90}, {}, {"en": None}),
+        ({"en": 8, "es": 1, "de": 1}, {}, {"en": None}),
+        ({"en": 900, "es": 2}, {"is_mixed": True}, {"en": None, "es": "multilingual"}),
+        ({"en": 850, "es": 150}, {"model": "fast"}, {"en": "fast", "es": "multilingual"}),
+        ({"de": 1}, {"model": "pointer"}, {"de": "xx_pointer"}),
+        ({"de": 9}, {"lang": "de"}, {"de": "multilingual"}),
+        ({"en": 9}, {"model": "multilingual"}, {"en": "multilingual"}),
+    ],
+)
+def test_a_second_model_reads_more_than_a_few_foreign_rows(found, asked, models):
+    assert {lang: own.model for lang, own in routes(found, **asked).models.items()} == models
+
+
+def test_a_few_spanish_rows_are_flagged_unless_the_user_says_how_to_read_them(faults):
+    file = faults / "mixed_languages.csv"
+    (spanish, *others), said = extract(file)
 
     assert (spanish["lang"], spanish["opinions"], spanish["text_polarity"]) == ("es", None, None)
     assert 'id 1: it seems to be in "es"' in spanish["problem"] and spanish["problem"] in said
-    assert {(row["lang"], row["problem"]) for row in others} == {("en", None)}
-    rows, _ = extract(faults / "mixed_languages.csv", "--lang", "EN")
+    assert {(row["lang"], row["problem"], row["model"]) for row in others} == {
+        ("en", None, "perin")
+    }
+    rows, _ = extract(file, "--lang", "EN")
     assert {(row["lang"], row["problem"]) for row in rows} == {("en", None)}
-    with pytest.raises(SsaError, match='reads "en", and not "es". Train one'):
-        extract(faults / "mixed_languages.csv", "--lang", "es")
+    (spanish, *same), _ = extract(file, "--lang", "mixed")
+    assert (spanish["lang"], spanish["text_polarity"]) == ("es", "Negative")
+    assert [row["opinions"] for row in same] == [row["opinions"] for row in others]
+    with pytest.raises(SsaError, match='reads "en", and not "es". Give --model multilingual'):
+        extract(file, "--lang", "es", "--model", "accurate")
+
+
+def test_a_file_in_three_languages_gives_one_report(tmp_path):
+    reviews = {
+        "de": ["Das Frühstück war leider kalt.", "Das Frühstück war wirklich schlecht."],
+        "es": ["El desayuno estaba frío.", "El desayuno nos pareció muy malo."],
+        "en": ["The breakfast was cold.", "The breakfast was really poor."],
+    }
+    file, page = tmp_path / "reviews.csv", tmp_path / "report.html"
+    file.write_text("text\n" + "".join(f"{t}\n" for own in reviews.values() for t in own), "utf-8")
+    rows, said = extract(file, "--report", page)
+
+    assert [(row["lang"], row["text_polarity"]) for row in rows] == [
+        (lang, "Negative") for lang in reviews for _ in range(2)
+    ]
+    assert "Warning" not in said
+    assert re.search(r"commonest complaint is .{0,200}\(6\)", page.read_text("utf-8"))
+
+
+def test_an_unlisted_language_gets_one_warning():
+    rows, said = extract(input="Rummet var väldigt smutsigt och personalen var otrevlig.\n" * 2)
+
+    assert [(row["lang"], row["text_polarity"]) for row in rows] == [("sv", "Negative")] * 2
+    assert said.count("Warning") == 1 and 'nor measured: 2 in "sv"' in said
 
 
 def test_a_users_own_pipeline_reads_every_row_with_one_warning(faults, tiny_model):
