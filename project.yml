@@ -20,6 +20,8 @@ vars:
   gpu: -1
   n_labelled: 24000
   jobs: 2
+  # For `bundle-multilingual`: the languages that get no warning.
+  languages: "xx ca de en es fr it ja nb nl pl pt ru zh"
 
 directories: ["data", "corpus", "training", "packages"]
 
@@ -27,6 +29,9 @@ workflows:
   all: [fetch, convert, train, evaluate]
   bundle:
     [mix-english, train-accurate, polish-accurate, pack-accurate, distil, train-defaults, pack-english]
+  # These two go on from what `distil` wrote.
+  bundle-fast: [mix-fast, train-fast, pack-fast]
+  bundle-multilingual: [mix-multilingual, train-multilingual, pack-multilingual]
 
 commands:
   - name: fetch
@@ -161,6 +166,28 @@ commands:
         python -m scripts.pack training/english/defaults spacy_ssa/pretrained/en_pointer
         --family pointer --threshold 0.45 --lean 1.0
 
+  - name: mix-fast
+    help: "Add DMASTE a second time to what `distil` wrote"
+    script:
+      - "python -m scripts.mix_fast data corpus/english/distilled corpus/fast"
+    deps: ["corpus/english/distilled"]
+    outputs: ["corpus/fast"]
+
+  - name: train-fast
+    help: "Train PERIN on that, on a shallow encoder"
+    script:
+      - >-
+        python -m spacy_ssa train corpus/fast --dev corpus/english/dev.json
+        --config configs/bundled_fast.cfg --output training/fast --gpu-id ${vars.gpu}
+        --set '${vars.set}'
+    deps: ["corpus/fast", "configs/bundled_fast.cfg"]
+    outputs: ["training/fast"]
+
+  - name: pack-fast
+    help: "Put its adapters and parser into the package, as `fast`"
+    script:
+      - "python -m scripts.pack training/fast spacy_ssa/pretrained/fast --threshold 0.4 --lean 0.4"
+
   - name: mix-multilingual
     help: "Join other languages' corpora and assets/multilingual to a part of what `distil` wrote"
     script:
@@ -180,3 +207,13 @@ commands:
         configs/bundled_multilingual.cfg training/multilingual --gpu-id ${vars.gpu}
     deps: ["corpus/multilingual/train", "configs/bundled_multilingual.cfg"]
     outputs: ["training/multilingual"]
+
+  - name: pack-multilingual
+    help: "Put their adapters and parsers into the package, as `multilingual`"
+    script:
+      - >-
+        python -m scripts.pack training/multilingual spacy_ssa/pretrained/xx_perin
+        --family perin --threshold 0.3 --lean 0.3 --languages '${vars.languages}'
+      - >-
+        python -m scripts.pack training/multilingual spacy_ssa/pretrained/xx_pointer
+        --family pointer --threshold 0.35 --lean 0.6 --languages '${vars.languages}'

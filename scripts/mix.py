@@ -60,9 +60,9 @@ def mix(data: Path, written: Path, output: Path) -> None:
     # The two corpora that label holders come in two forms, and the one that people labelled twice.
     whole = [*map(as_typed, dmaste), *starter, *map(_unstopped, starter)]
     whole += 2 * [*opener, *map(as_typed, opener)]
-    second = _cleaned([*whole, *map(_without_pronouns, own[::3])])
+    second = cleaned([*whole, *map(_without_pronouns, own[::3])])
     whole += [*map(_without_pronouns, own), *_run_ons(starter)]
-    write(_cleaned(whole), output / "train/whole.json")
+    write(cleaned(whole), output / "train/whole.json")
     labelled, unlabelled = [], []
     for read, limits in SOURCES.items():
         records = list({r.text: r for r in read(data) if r.text.strip() and is_allowed(r)}.values())
@@ -84,7 +84,7 @@ def write(records: Sequence[Record], path: Path) -> None:
     typer.echo(f"{path}: {len(records):,} texts.")
 
 
-def _cleaned(records: Sequence[Record]) -> list[Record]:
+def cleaned(records: Sequence[Record]) -> list[Record]:
     return [without_determiners(record) for record in records if not HELD_OUT.search(record.text)]
 
 

@@ -18,10 +18,12 @@ from spacy_ssa.core.record import Result
 from spacy_ssa.formats.results.phrases import words_cell
 from spacy_ssa.formats.results.schema import Results
 from spacy_ssa.formats.results.writing import json_line
+from spacy_ssa.model.bundle_names import FAST, card_of
 
 Printer = Callable[[Result, Results], None]
 
 _LOG_SECONDS = 30
+_LONG_RUN = timedelta(minutes=30)
 _COLOURS = {"Positive": "green", "Negative": "red"}
 
 
@@ -65,6 +67,7 @@ class Terminal:
         )
         self._task, self._stage, self._unit = TaskID(0), "", "Rows"
         self._n_left = self._n_unsampled = self._n_new = 0
+        self._may_hint = True
         self._began = self._logged = self._advanced = time.monotonic()
 
     @contextmanager
@@ -106,6 +109,19 @@ class Terminal:
         if not self._bar.console.is_terminal and self._advanced - self._logged > _LOG_SECONDS:
             self._logged = self._advanced
             self.note(f"{self._n_left:,} rows and {self._time_for(self._n_left)} left.")
+        # The first chunks give a poor rate, as several are in hand at once.
+        if self._may_hint and (self._advanced - self._began > _LOG_SECONDS or not self._n_left):
+            self._may_hint = False
+            self._hint_at_fast(results.model)
+
+    def _hint_at_fast(self, model: str) -> None:
+        card = card_of(model.partition(" + ")[0])
+        is_long = self._time_for(self._n_new + self._n_left + self._n_unsampled) > _LONG_RUN
+        if is_long and card and card.languages == ("en",) and not model.startswith(FAST):
+            self.note(
+                f"The whole file takes over half an hour. --model {FAST} --restart reads English "
+                "in under half the time, and is a little less accurate."
+            )
 
     def stage(self, name: str, done: int, total: int | None) -> None:
         if name != self._stage:

@@ -8,7 +8,8 @@ import pytest
 import spacy
 
 from spacy_ssa import SsaError
-from spacy_ssa.model.bundles import FOLDER, bundled_names, read_bundle, write_bundle
+from spacy_ssa.model.bundle_names import FOLDER, bundled_names
+from spacy_ssa.model.bundles import read_bundle, write_bundle
 from spacy_ssa.pipeline.factories import FACTORIES
 from spacy_ssa.pipeline.loading import load_pipeline
 
@@ -127,14 +128,27 @@ def test_accurate_hears_complaints_that_are_told_plainly():
 def test_each_is_small():
     sizes = [file.stat().st_size for file in FOLDER.glob("*/weights.safetensors")]
 
-    assert len(sizes) == 3 and max(sizes) < 15_000_000
+    assert len(sizes) == 6 and max(sizes) < 15_000_000
+
+
+def test_fast_reads_everyday_sentences():
+    nlp = spacy.blank("en")
+    nlp.add_pipe("structured_sentiment", config={"pretrained": "fast"})
+
+    assert summary(nlp("I loved the room, but the staff were rude. We left on Monday.")) == [
+        ("I", "loved", "room", "Positive"),
+        (None, "rude", "staff", "Negative"),
+    ]
 
 
 @pytest.mark.parametrize("is_sourced", [False, True])
-def test_another_language_is_refused(is_sourced):
+def test_an_english_model_refuses_another_language(is_sourced):
     nlp = spacy.blank("nb")
-    nlp.add_pipe("structured_sentiment", source=load_pipeline("pointer") if is_sourced else None)
-    with pytest.raises(SsaError, match="--lang nb"):
+    if is_sourced:
+        nlp.add_pipe("structured_sentiment", source=load_pipeline("pointer"))
+    else:
+        nlp.add_pipe("structured_sentiment", config={"pretrained": "accurate"})
+    with pytest.raises(SsaError, match='"multilingual".*--lang nb'):
         nlp("Rommet var fint.")
 
 
