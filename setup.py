@@ -10,6 +10,7 @@ TRANSFORMERS = ["spacy-transformers>=2.0.3"]
 DEV = [
     "hypothesis",
     "import-linter",
+    "matplotlib",
     "mypy",
     "playwright",
     "polars",

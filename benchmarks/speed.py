@@ -19,7 +19,7 @@ from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
 
-from systems import BARE, BUNDLED, EXPORTED, PAPERS, STOCK, load, prepare, read_corpus
+from systems import BARE, BUNDLED, DEFAULTS, EXPORTED, PAPERS, STOCK, load, prepare, read_corpus
 
 PARTS = ("sentences", "reviews", "length", "latency")
 SHORT = "I loved the room, but the staff were rude."
@@ -107,7 +107,7 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--parts", nargs="*", choices=PARTS, default=PARTS)
-    parser.add_argument("--systems", nargs="+", choices=everyone, default=everyone)
+    parser.add_argument("--systems", nargs="+", default=everyone, help="Or pipelines in --folder")
     parser.add_argument("--folder", type=Path, default=Path("training/benchmark"))
     settings = parser.parse_args()
     names = list(dict.fromkeys([STOCK, *settings.systems]))
@@ -116,7 +116,7 @@ def main() -> None:
         return
     sentences = read_corpus("opener_en", settings.folder)
     workers = {name: Worker(name, settings) for name in names}
-    ours = {n: w for n, w in workers.items() if n in BUNDLED or n.endswith("int8")}
+    ours = {n: w for n, w in workers.items() if n.removesuffix("-int8") in (*DEFAULTS, "fast")}
     if "sentences" in settings.parts:
         throughput(workers, sentences, "sentences", settings.rounds)
     if "latency" in settings.parts:
@@ -125,7 +125,7 @@ def main() -> None:
         reviews = read_corpus("dmaste", settings.folder)[::14]
         throughput(workers, reviews, "reviews", settings.rounds)
     if "length" in settings.parts:
-        length([name for name in names if name in BUNDLED], sentences, settings)
+        length([name for name in names if name in DEFAULTS], sentences, settings)
     for worker in workers.values():
         worker.pool.shutdown()
 

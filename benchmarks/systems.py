@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Any
 
 STOCK, BARE = "stock transformer", "bare encoder"
-BUNDLED = ("perin", "pointer")
-EXPORTED = ("perin-onnx", "perin-int8", "pointer-int8")
+DEFAULTS = ("perin", "pointer")
+BUNDLED = ("fast", *DEFAULTS, "accurate", "xx_perin", "xx_pointer")
+EXPORTED = ("fast-int8", "perin-onnx", "perin-int8", "pointer-int8", "accurate-int8")
 PAPERS = ("perin_paper", "pointer_paper")
 
 BATCH_PIECES = 640

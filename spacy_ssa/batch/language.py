@@ -64,8 +64,8 @@ class Routes:
         cards = {lang: card_of(self.models[lang].model) for lang in common}
         if others := {k: common[k] for k, own in cards.items() if own and k not in own.languages}:
             return (
-                "Some texts are in a language on which the multilingual model was neither trained "
-                f"nor measured: {_listed(others)}. Check a sample of their opinions."
+                "Some texts are in a language that the multilingual model was not trained on, and "
+                f"may read poorly: {_listed(others)}. Check a sample of their opinions."
             )
         return None
 

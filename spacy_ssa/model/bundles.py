@@ -69,8 +69,8 @@ def load_bundle(name: str, network: Network, lang: str) -> None:
     require_language(name, bundle.languages, lang)
     if lang not in ("xx", *bundle.languages):
         warnings.warn(
-            f'The pretrained model "{name}" was neither trained nor measured on the language '
-            f'"{lang}". Check a sample of its opinions.',
+            f'The pretrained model "{name}" was not trained on the language "{lang}", and may '
+            "read it poorly. Check a sample of its opinions.",
             stacklevel=2,
         )
     misfit = f'The pretrained model "{name}" does not fit these model settings. {_FROM_SCRATCH}'

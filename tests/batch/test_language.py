@@ -117,7 +117,7 @@ def test_an_unlisted_language_gets_one_warning():
     rows, said = extract(input="Rummet var väldigt smutsigt och personalen var otrevlig.\n" * 2)
 
     assert [(row["lang"], row["text_polarity"]) for row in rows] == [("sv", "Negative")] * 2
-    assert said.count("Warning") == 1 and 'nor measured: 2 in "sv"' in said
+    assert said.count("Warning") == 1 and 'read poorly: 2 in "sv"' in said
 
 
 def test_a_users_own_pipeline_reads_every_row_with_one_warning(faults, tiny_model):

@@ -45,7 +45,7 @@ def test_a_pipeline_that_is_not_english_works_at_once(german, lang):
 def test_an_unlisted_language_gets_one_warning():
     nlp = spacy.blank("sv")
     nlp.add_pipe("structured_sentiment")
-    with pytest.warns(UserWarning, match='nor measured on the language "sv"') as caught:
+    with pytest.warns(UserWarning, match='not trained on the language "sv"') as caught:
         found = [nlp("Rummet var smutsigt.")._.opinions_overall.polarity for _ in range(2)]
 
     assert (len(caught), found) == (1, ["Negative"] * 2)
