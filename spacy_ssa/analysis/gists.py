@@ -65,7 +65,7 @@ class Subjects:
         return " ".join(kept)
 
 
-def phrase_of(text: str, opinion: Opinion, name: str) -> str:
+def phrase_of(text: str, opinion: Opinion, name: str, lang: str) -> str:
     """The thing's name and the expression in text order, without words that only add force."""
     parts = [(start, end, text[start:end]) for start, end in opinion.expression]
     if name:
@@ -77,7 +77,9 @@ def phrase_of(text: str, opinion: Opinion, name: str) -> str:
         link = text[end:start]
         is_short = len(link) <= _LONGEST_LINK and re.fullmatch(r"[\w '’]*", link)
         words += f"{link or ' '}{own}" if is_short else f" … {own}"
-    words = one_line(unescape(words)).lower().replace("’", "'")
+    words = one_line(unescape(words)).replace("’", "'")
+    if lang != "de":  # Its nouns keep their capitals.
+        words = words.lower()
     return shorten(_FORCE.sub("", words).strip(".,;:! "), 80)
 
 

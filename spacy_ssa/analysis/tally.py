@@ -163,7 +163,7 @@ class Tally:
         self.things.add(thing.key)
         self.names.add(name)
         self.wordings.add(words.strip(".,;:! ") or words)
-        self.phrases.add(phrase_of(text, opinion, name))
+        self.phrases.add(phrase_of(text, opinion, name, lang))
         self.langs.add(lang)
         # German gives every noun a capital.
         if name and lang != "de":

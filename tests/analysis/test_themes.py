@@ -6,7 +6,7 @@ import pytest
 
 from spacy_ssa.analysis import vectors
 from spacy_ssa.analysis.categories import read_categories, write_categories
-from spacy_ssa.analysis.gists import Subjects
+from spacy_ssa.analysis.gists import Subjects, phrase_of
 from spacy_ssa.nn.phrases import PhraseEncoder
 
 CRASHES = ["-The app|keeps crashing", "-|crashes constantly", "-It|crashed", "-app|keeps crashing"]
@@ -98,3 +98,13 @@ def test_misread_opinions_do_not_name_a_theme(study, review):
 
     names = {theme.name for theme in found.themes.themes if theme.kind == "theme"}
     assert names == {"Breakfast poor", "Breakfast nice"}
+
+
+def test_german_nouns_keep_their_capitals(opinion):
+    text = "Toller Meerblick"
+    own = opinion(text, "Toller", "Positive", "Meerblick")
+
+    assert [phrase_of(text, own, "Meerblick", lang) for lang in ("de", "en")] == [
+        text,
+        text.lower(),
+    ]
