@@ -119,7 +119,7 @@ def test_a_text_that_occurs_again_is_parsed_once_even_after_a_resume(job, exampl
         csv.writer(file).writerows([["text"], *zip(texts)])
     predictor, given = job.model.load(), []
     expected, extract = predictor.extract(texts), predictor.extract
-    monkeypatch.setattr(predictor, "extract", lambda own: given.extend(own) or extract(own))
+    monkeypatch.setattr(predictor, "extract", lambda own, *_: given.extend(own) or extract(own))
     interrupt(job)
     run_extraction(job, Watcher())
 
