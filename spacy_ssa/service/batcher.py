@@ -55,7 +55,6 @@ class Batcher:
 
     def run(self, extract: Extract) -> None:
         """Answer requests until `close`, and then those that are left."""
-        self.is_ready.set()
         while batch := self._take():
             batch = [request for request in batch if request.answer.set_running_or_notify_cancel()]
             found = iter(_analyse(extract, [row for request in batch for row in request.rows]))

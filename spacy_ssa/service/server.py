@@ -51,6 +51,7 @@ def run(
         try:
             predictor = model.load()
             predictor.warm_up()
+            batcher.is_ready.set()
             note("The model is loaded.")
             batcher.run(predictor.extract)
         finally:
