@@ -44,6 +44,7 @@ def grid(
         typer.Option(help="Copy each corpus's test predictions here, from the run best on dev."),
     ] = None,
     accept_licence: AcceptLicence = False,
+    gpu_id: Annotated[int, typer.Option(help="The GPU that all runs share, or -1.")] = -1,
 ) -> None:
     """Train and score a grid of corpora, configs and seeds. What is done is skipped."""
     from spacy_ssa.corpora.fetching import fetch_corpus
@@ -56,6 +57,10 @@ def grid(
     if unknown := [name for name in chosen if name not in names]:
         raise SsaError(f'--only: there is no "{unknown[0]}". Choose from {", ".join(names)}.')
     systems = [system for system in systems if system.name in chosen]
+    if gpu_id >= 0:
+        from spacy_ssa.pipeline.predictor import use_gpu
+
+        use_gpu(gpu_id)
     for name in dict.fromkeys(name for system in systems for name in (system.train, *system.test)):
         fetch_corpus(name, data, accept=licence_check(accept_licence))
 
@@ -63,7 +68,7 @@ def grid(
     from spacy_ssa.experiments.score_table import markdown, table_rows, write_tables
     from spacy_ssa.experiments.trials import Trial
 
-    trials = [Trial(system, seed, data, output) for system in systems for seed in system.seeds]
+    trials = [Trial(own, seed, data, output, gpu_id) for own in systems for seed in own.seeds]
     n_left = sum(not trial.is_trained for trial in trials)
     typer.echo(f"{n_left} of {len(trials)} runs are left to train. Each has a train.log.", err=True)
     failed = []

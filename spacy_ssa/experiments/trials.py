@@ -32,12 +32,13 @@ VERSION = 1
 
 @dataclass(frozen=True, slots=True)
 class Trial:
-    """`data` is the folder of fetched corpora, and `root` that of the grid."""
+    """`data` is the folder of fetched corpora, and `root` that of the grid. GPU -1 is the CPU."""
 
     system: System
     seed: int
     data: Path
     root: Path
+    gpu_id: int = -1
 
     @property
     def folder(self) -> Path:
@@ -65,6 +66,7 @@ class Trial:
         command = [sys.executable, "-m", "spacy_ssa", "train", self.data / system.train]
         command += ["--config", system.config, "--set", system.settings, "--output", model]
         command += ["--seed", str(self.seed), "--score-from", str(system.score_from)]
+        command += ["--gpu-id", str(self.gpu_id)]
         command += ["--average-from", str(system.average_from)] if system.average_from else []
         self.folder.mkdir(parents=True, exist_ok=True)
         environment = {**os.environ, "OMP_NUM_THREADS": str(n_threads)}

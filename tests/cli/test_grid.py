@@ -107,6 +107,7 @@ def test_a_failed_run_is_named_and_leaves_the_others_their_table(grid, tmp_path)
         (("--corpora", "starter", "--configs", CONFIG, "--seeds", "x"), "not whole numbers"),
         (("--corpora", "starter", "--configs", CONFIG, "--only", "x"), "Choose from starter-perin"),
         (("--dev-only", "--keep", "kept"), "Give one"),
+        (("--corpora", "starter", "--configs", CONFIG, "--gpu-id", 99), "GPU 99 cannot be used"),
     ],
 )
 def test_bad_flags_are_refused(flags, message):
