@@ -13,13 +13,14 @@ from spacy_ssa.batch.language import Routes, find_routes
 from spacy_ssa.batch.limits import default_workers
 from spacy_ssa.batch.models import ModelChoice
 from spacy_ssa.batch.repeats import Repeats
-from spacy_ssa.batch.reporting import Report, check_outputs
+from spacy_ssa.batch.reporting import Report
 from spacy_ssa.batch.source import Input, Source, open_source
 from spacy_ssa.batch.totals import Totals
 from spacy_ssa.batch.workers import Found, ModelFacts, Workers, start_workers
 from spacy_ssa.core.errors import SsaError
 from spacy_ssa.core.offsets import quote
 from spacy_ssa.core.record import Result
+from spacy_ssa.formats.outputs import check_outputs
 from spacy_ssa.formats.results.schema import Results
 from spacy_ssa.formats.results.writing import require_results_suffix, write_results
 from spacy_ssa.model.bundle_names import card_of

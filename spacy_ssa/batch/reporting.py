@@ -1,10 +1,9 @@
 """The report of a run, made as the run ends or later from its saved results."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from tempfile import TemporaryFile
 
 from spacy_ssa.analysis.categories import read_categories, write_categories
 from spacy_ssa.analysis.dates import read_dates
@@ -14,6 +13,7 @@ from spacy_ssa.analysis.vectors import Embed
 from spacy_ssa.core.errors import SsaError
 from spacy_ssa.core.record import Result
 from spacy_ssa.formats.options import FOUND, Layout
+from spacy_ssa.formats.outputs import check_outputs
 from spacy_ssa.formats.results.reading import at_threshold, read_results
 from spacy_ssa.formats.results.schema import Results
 from spacy_ssa.views.report import write_report
@@ -83,24 +83,6 @@ class Report:
                 if own and not asked
             ]
             return notes + study.caveats
-
-
-def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None]) -> None:
-    present = [path for path in inputs if path and path.exists()]
-    written = list(filter(None, outputs))
-    for output in written:
-        if output.is_dir():
-            raise SsaError(f"{output} is a folder. Give the name of a file to write.")
-        if output.exists() and any(map(output.samefile, present)):
-            raise SsaError(f"{output} is read by this command. Write to another file.")
-        if sum(other.resolve() == output.resolve() for other in written) > 1:
-            raise SsaError(f"{output} is named for two outputs. Give each its own file.")
-        try:
-            TemporaryFile(dir=next(f for f in output.absolute().parents if f.exists())).close()
-        except OSError as error:
-            raise SsaError(
-                f"{output} cannot be written ({error.strerror}). Choose another place."
-            ) from None
 
 
 def rebuild_report(

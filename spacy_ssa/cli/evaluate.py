@@ -10,7 +10,7 @@ import typer
 
 from spacy_ssa.cli import annotation_flags as flags
 from spacy_ssa.cli import layout_flags
-from spacy_ssa.cli.scoring import AsJson, Gold, Official, read_gold, read_predictions, require_apart
+from spacy_ssa.cli.scoring import AsJson, Gold, Official, read_gold, read_predictions
 from spacy_ssa.core.errors import SsaError
 from spacy_ssa.core.opinion import ALL_ROLES
 from spacy_ssa.core.record import Reading, Record
@@ -80,6 +80,7 @@ def evaluate(
     """Score a file of predictions, or a model, against gold opinions."""
     from spacy_ssa.formats.corpora import conllu, semeval
     from spacy_ssa.formats.labels import merge_labels
+    from spacy_ssa.formats.outputs import check_outputs
     from spacy_ssa.graphs.dependency import check_encoding
     from spacy_ssa.metrics import bootstrap, mistakes, scores, thresholds
 
@@ -90,7 +91,7 @@ def evaluate(
     if threshold is not None and not 0 <= threshold <= 1:
         raise SsaError(f"--threshold: {threshold} is not a score. Give a number from 0 to 1.")
     check_encoding(encoding)
-    require_apart([output, errors], [gold, predictions, syntax])
+    check_outputs([output, errors], [gold, predictions, syntax])
     layout = layout_flags.layout_of(file_encoding, delimiter, header)
     options = flags.read_options(
         labels, offsets, tokenized, ignore_holders, repair=not official, layout=layout

@@ -6,7 +6,6 @@ from typing import Annotated
 import typer
 
 from spacy_ssa.cli.annotation_flags import print_repairs
-from spacy_ssa.cli.scoring import require_apart
 from spacy_ssa.core.errors import SsaError
 
 
@@ -30,12 +29,13 @@ def merge(
     from spacy_ssa.formats.corpora import semeval
     from spacy_ssa.formats.folders import files_in
     from spacy_ssa.formats.options import ReadOptions
+    from spacy_ssa.formats.outputs import check_outputs
     from spacy_ssa.metrics import voting
 
     files = [file for path in predictions for file in (files_in(path) if path.is_dir() else [path])]
     if len(files) < max(2, votes or 0):
         raise SsaError(f"This vote needs at least {max(2, votes or 0)} files. Give more.")
-    require_apart([output], predictions)
+    check_outputs([output], predictions)
     readings = [read_annotations(file, None, ReadOptions(tokenized=False)) for file in files]
     print_repairs(repair for reading in readings for repair in reading.repairs)
     texts: dict[str, str] = {}

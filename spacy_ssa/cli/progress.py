@@ -112,12 +112,12 @@ class Terminal:
         # The first chunks give a poor rate, as several are in hand at once.
         if self._may_hint and (self._advanced - self._began > _LOG_SECONDS or not self._n_left):
             self._may_hint = False
-            self._hint_at_fast(results.model)
+            self._hint_at_fast(results.model.partition(" + ")[0])
 
     def _hint_at_fast(self, model: str) -> None:
-        card = card_of(model.partition(" + ")[0])
+        card = card_of(model)
         is_long = self._time_for(self._n_new + self._n_left + self._n_unsampled) > _LONG_RUN
-        if is_long and card and card.languages == ("en",) and not model.startswith(FAST):
+        if is_long and card and card.languages == ("en",) and model != FAST:
             self.note(
                 f"The whole file takes over half an hour. --model {FAST} --restart reads English "
                 "in under half the time, and is a little less accurate."

@@ -53,21 +53,6 @@ def read_predictions(path: Path, gold: Sequence[Record], options: ReadOptions) -
     return reading.records
 
 
-def require_apart(outputs: Sequence[Path | None], inputs: Sequence[Path | None]) -> None:
-    from spacy_ssa.formats.folders import resolve
-
-    taken = [resolve(path).resolve() for path in inputs if path]
-    for path in filter(None, outputs):
-        if path.is_dir():
-            raise SsaError(f"{path} is a folder. Give the name of a file to write.")
-        if any(path.resolve().is_relative_to(other) for other in taken):
-            raise SsaError(
-                f"{path} would change another of this command's files or folders. "
-                "Write it somewhere else."
-            )
-        taken.append(path.resolve())
-
-
 def _check(path: Path, gold: Sequence[Record], predicted: Sequence[Record]) -> None:
     try:
         check_records(gold, predicted)
