@@ -213,7 +213,7 @@ commands:
     script:
       - >-
         python -m scripts.pack training/multilingual spacy_ssa/pretrained/xx_perin
-        --family perin --threshold 0.3 --languages '${vars.languages}'
+        --family perin --threshold 0.3 --lean 0.3 --languages '${vars.languages}'
       - >-
         python -m scripts.pack training/multilingual spacy_ssa/pretrained/xx_pointer
-        --family pointer --threshold 0.4 --languages '${vars.languages}'
+        --family pointer --threshold 0.35 --lean 0.6 --languages '${vars.languages}'

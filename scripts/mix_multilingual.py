@@ -21,7 +21,7 @@ from spacy_ssa.formats.labels import POLARITIES
 
 # Each corpus's language, and how often an epoch reads it.
 # The first time, and every second, it is as typed.
-CORPORA = {"opener_es": ("es", 6), "norec": ("nb", 2), "aste_pl": ("pl", 1)}
+CORPORA = {"opener_es": ("es", 4), "norec": ("nb", 2), "aste_pl": ("pl", 1)}
 N_WRITTEN = 2
 # Of each English file, one text in so many.
 ENGLISH = {"whole.json": 4, "labelled.json": 5}
