@@ -89,10 +89,9 @@ def initialize(nlp: Language, recipe: Recipe, examples: Sequence[Example]) -> No
 
 def _bare_encoder(recipe: Recipe) -> str | None:
     """The multilingual model's weights may not fit a network whose settings the user changes."""
-    is_changed = any(".model." in name for name in recipe.settings)
-    if is_changed and not recipe.model and recipe.lang not in (None, "en", "xx"):
-        return recipe.encoder or MULTILINGUAL_ENCODER
-    return recipe.encoder
+    if recipe.encoder or recipe.model or recipe.lang in (None, "en", "xx"):
+        return recipe.encoder
+    return MULTILINGUAL_ENCODER if any(".model." in name for name in recipe.settings) else None
 
 
 def _with_training(nlp: Language, rate: float, tokens: int, settings: Mapping[str, Any]) -> Config:
