@@ -31,7 +31,8 @@ workflows:
     [mix-english, train-accurate, polish-accurate, pack-accurate, distil, train-defaults, pack-english]
   # These two go on from what `distil` wrote.
   bundle-fast: [mix-fast, train-fast, pack-fast]
-  bundle-multilingual: [mix-multilingual, train-multilingual, pack-multilingual]
+  bundle-multilingual:
+    [mix-multilingual, train-multilingual, polish-multilingual, pack-multilingual]
 
 commands:
   - name: fetch
@@ -197,23 +198,35 @@ commands:
         python -m scripts.mix_multilingual data assets/multilingual corpus/english/distilled
         corpus/multilingual
     deps: ["assets/multilingual", "corpus/english/distilled"]
-    outputs: ["corpus/multilingual/train", "corpus/multilingual/dev.spacy"]
+    outputs:
+      - "corpus/multilingual/train"
+      - "corpus/multilingual/second"
+      - "corpus/multilingual/dev.spacy"
 
   - name: train-multilingual
     help: "Train both parsers on that, on one multilingual encoder"
     script:
       - >-
         python -m scripts.teach corpus/multilingual/train corpus/multilingual/dev.spacy
-        configs/bundled_multilingual.cfg training/multilingual --gpu-id ${vars.gpu}
+        configs/bundled_multilingual.cfg training/multilingual/first --gpu-id ${vars.gpu}
     deps: ["corpus/multilingual/train", "configs/bundled_multilingual.cfg"]
-    outputs: ["training/multilingual"]
+    outputs: ["training/multilingual/first"]
+
+  - name: polish-multilingual
+    help: "Give them a short second pass, at a lower rate"
+    script:
+      - >-
+        python -m scripts.teach corpus/multilingual/second corpus/multilingual/dev.spacy
+        training/multilingual/first training/multilingual/second --gpu-id ${vars.gpu}
+    deps: ["corpus/multilingual/second", "training/multilingual/first"]
+    outputs: ["training/multilingual/second"]
 
   - name: pack-multilingual
     help: "Put their adapters and parsers into the package, as `multilingual`"
     script:
       - >-
-        python -m scripts.pack training/multilingual spacy_ssa/pretrained/xx_perin
-        --family perin --threshold 0.3 --lean 0.3 --languages '${vars.languages}'
+        python -m scripts.pack training/multilingual/second spacy_ssa/pretrained/xx_perin
+        --family perin --threshold 0.3 --lean 0.4 --languages '${vars.languages}'
       - >-
-        python -m scripts.pack training/multilingual spacy_ssa/pretrained/xx_pointer
+        python -m scripts.pack training/multilingual/second spacy_ssa/pretrained/xx_pointer
         --family pointer --threshold 0.35 --lean 0.6 --languages '${vars.languages}'

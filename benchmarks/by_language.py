@@ -9,6 +9,7 @@ from pathlib import Path
 import typer
 
 from benchmarks.real_text import balanced, outcome, read_tweets, sign_of
+from scripts.mix_multilingual import ruopinion
 from scripts.written import read_written
 from spacy_ssa.core.record import Record
 from spacy_ssa.corpora.catalogue import language_of
@@ -26,6 +27,8 @@ def annotated(data: Path, split: str) -> Iterator[tuple[str, str, Sequence[Recor
     """Each set's name, language and gold."""
     for name in CORPORA:
         yield name, language_of(name), read_annotations(data / name / split).records
+    # It has no test split here.
+    yield "ruopinion dev", "ru", list(ruopinion(data / "ruopinion/dev.jsonl"))
     for file in sorted(WRITTEN.glob("*.tsv")):
         yield f"ours, {file.stem}", file.stem, list(read_written(file))
 

@@ -21,30 +21,51 @@ from spacy_ssa.formats.labels import POLARITIES
 
 # Each corpus's language, and how often an epoch reads it.
 # The first time, and every second, it is as typed.
-CORPORA = {"opener_es": ("es", 4), "norec": ("nb", 2), "aste_pl": ("pl", 1)}
+CORPORA = {"opener_es": ("es", 6), "norec": ("nb", 2), "aste_pl": ("pl", 1)}
 N_WRITTEN = 2
 # Of each English file, one text in so many.
 ENGLISH = {"whole.json": 4, "labelled.json": 5}
+# The second pass is short. It has one text in so many, from other places in the English files.
+SECOND_CORPORA = {"opener_es": 1, "norec": 8, "aste_pl": 2}
+SECOND_ENGLISH = {"whole.json": 16, "labelled.json": 10}
+SECOND_REVIEWS = 4
 
 
 def mix(data: Path, written: Path, english: Path, output: Path) -> None:
-    """Write OUTPUT/train and OUTPUT/dev.spacy. ENGLISH is the folder that the teacher labelled."""
-    write(other_languages(data, written), output / "train/other.spacy")
+    """Write OUTPUT/{train,second,dev.spacy}. ENGLISH is the folder that the teacher labelled."""
+    write(first_pass(data, written), output / "train/other.spacy")
     for name, step in ENGLISH.items():
         write(read_annotations(english / name).records[::step], output / "train" / name)
+    write(second_pass(data, written), output / "second/other.spacy")
+    for name, step in SECOND_ENGLISH.items():
+        write(read_annotations(english / name).records[1::step], output / "second" / name)
     dev = (read_annotations(data / name / "dev").records[:300] for name in CORPORA)
     write([record for own in dev for record in own], output / "dev.spacy")
 
 
-def other_languages(data: Path, written: Path) -> list[Record]:
+def first_pass(data: Path, written: Path) -> list[Record]:
     records = list(tokenized(ruopinion(data / "ruopinion/train.jsonl"), "ru"))
     for name, (lang, n_times) in CORPORA.items():
-        own = list(map(_two_intensities, read_annotations(data / name / "train").records))
-        forms = cycle((list(tokenized(map(as_typed, own), lang)), own))
-        records += chain.from_iterable(islice(forms, n_times))
+        records += chain.from_iterable(islice(cycle(_forms(data / name, lang)), n_times))
     for file in sorted(written.glob("*.tsv")):
         records += N_WRITTEN * list(tokenized(read_written(file), file.stem[:2]))
     return records
+
+
+def second_pass(data: Path, written: Path) -> list[Record]:
+    records: list[Record] = []
+    for name, step in SECOND_CORPORA.items():
+        records += chain.from_iterable(_forms(data / name, CORPORA[name][0], step))
+    for file in sorted(written.glob("*.tsv")):
+        step = SECOND_REVIEWS if file.stem.endswith("reviews") else 1
+        records += tokenized(list(read_written(file))[::step], file.stem[:2])
+    return records
+
+
+def _forms(corpus: Path, lang: str, step: int = 1) -> tuple[list[Record], list[Record]]:
+    """Its train split as typed, and with its own tokens."""
+    own = list(map(_two_intensities, read_annotations(corpus / "train").records[::step]))
+    return list(tokenized(map(as_typed, own), lang)), own
 
 
 def tokenized(records: Iterable[Record], lang: str) -> Iterator[Record]:

@@ -15,6 +15,12 @@ from spacy_ssa.pipeline.predictor import use_gpu
 from spacy_ssa.training.loop import Epoch, Run, Step
 from spacy_ssa.training.recipe import Recipe
 
+_SECOND_PASS = {
+    "training.max_epochs": 1,
+    "training.batcher.tokens": 560,
+    "training.optimizer.learn_rate": 0.0007,
+}
+
 
 class JointRun(Run):
     """Every pipe of the config is one of ours, with the same settings for its encoder."""
@@ -47,12 +53,17 @@ class JointRun(Run):
         return float(loss.item())
 
 
-def teach(train: Path, dev: Path, config: Path, output: Path, gpu_id: int = -1) -> None:
-    """Train the pipes of CONFIG. After a kill, the same command goes on."""
+def teach(train: Path, dev: Path, start: Path, output: Path, gpu_id: int = -1) -> None:
+    """Train the pipes of the config START. After a kill, the same command goes on.
+
+    START may also be what an earlier run wrote, which gets one more pass, at a lower rate.
+    """
     gc.set_threshold(50_000, 20, 100)
     use_gpu(gpu_id)
+    is_trained = start.is_dir()
+    recipe = Recipe(model=str(start), settings=_SECOND_PASS) if is_trained else Recipe(config=start)
     splits = (read_annotations(path).records for path in (train, dev))
-    for event in JointRun(Recipe(config=config), *splits, output).steps(score_from=99):
+    for event in JointRun(recipe, *splits, output).steps(score_from=99):
         if isinstance(event, Step) and not event.done % 100:
             typer.echo(f"Step {event.done:,} of {event.total:,}.")
         elif isinstance(event, Epoch):

@@ -7,7 +7,7 @@ MAX_LENGTH = 100_000
 # With less to do, a second process would spend longer loading the model than it saves.
 _CHARACTERS_PER_WORKER = 250_000
 _BYTES_PER_WORKER = 700 * 2**20
-_BYTES_OF_MULTILINGUAL = 900 * 2**20
+_BYTES_OF_MULTILINGUAL = 1900 * 2**20
 _MEMORY_SHARE = 0.8
 _CGROUP = Path("/sys/fs/cgroup")
 
