@@ -23,7 +23,7 @@ def scored(data, file, flag):
 
 def test_the_table_and_the_kept_predictions_cover_the_plan(monkeypatch):
     monkeypatch.chdir(ROOT)
-    systems = read_plan(Path("benchmarks/papers.toml"))
+    systems = read_plan(Path("benchmarks/papers.toml")).systems
     pairs = {(corpus, system.name) for system in systems for corpus in system.test}
 
     assert {(row[0], row[1]) for row in ROWS} == pairs

@@ -1,5 +1,6 @@
 """`spacy-ssa grid`."""
 
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,7 +10,9 @@ from spacy_ssa.cli.fetch import AcceptLicence, licence_check
 from spacy_ssa.core.errors import SsaError
 
 if TYPE_CHECKING:
-    from spacy_ssa.experiments.plan import System
+    from spacy_ssa.experiments.ensembles import Jury
+    from spacy_ssa.experiments.plan import Plan
+    from spacy_ssa.experiments.trials import Trial
 
 _PAIRS = "Without a plan: every pair of corpus and config. Part several with spaces or commas"
 
@@ -18,7 +21,7 @@ def grid(
     plan: Annotated[
         Path | None, typer.Argument(metavar="[PLAN]", help="A TOML file of systems.")
     ] = None,
-    only: Annotated[str, typer.Option(help="The systems to run. Default: all.")] = "",
+    only: Annotated[str, typer.Option(help="The systems or ensembles to run. Default: all.")] = "",
     corpora: Annotated[
         str, typer.Option(help="Names that fetch knows.", rich_help_panel=_PAIRS)
     ] = "",
@@ -51,12 +54,10 @@ def grid(
 
     if keep and dev_only:
         raise SsaError("--keep copies test predictions, and --dev-only makes none. Give one.")
-    systems = _systems(plan, _split(corpora), _split(configs), _split(seeds), settings)
-    names = [system.name for system in systems]
-    chosen = _split(only) or names
-    if unknown := [name for name in chosen if name not in names]:
-        raise SsaError(f'--only: there is no "{unknown[0]}". Choose from {", ".join(names)}.')
-    systems = [system for system in systems if system.name in chosen]
+    chosen = _plan(plan, _split(corpora), _split(configs), _split(seeds), settings)
+    if names := _split(only):
+        chosen = chosen.only(names)
+    systems = chosen.systems
     if gpu_id >= 0:
         from spacy_ssa.pipeline.predictor import use_gpu
 
@@ -71,11 +72,13 @@ def grid(
     trials = [Trial(own, seed, data, output, gpu_id) for own in systems for seed in own.seeds]
     n_left = sum(not trial.is_trained for trial in trials)
     typer.echo(f"{n_left} of {len(trials)} runs are left to train. Each has a train.log.", err=True)
-    failed = []
-    for trial, error in run_trials(trials, ["dev"] if dev_only else ["dev", "test"], jobs):
+    failed: list[Trial] = []
+    splits = ["dev"] if dev_only else ["dev", "test"]
+    for trial, error in run_trials(trials, splits, jobs):
         typer.echo(f"{trial.folder}: {error or 'done.'}", err=True)
         failed += [trial] if error else []
-    done = [trial for trial in trials if trial not in failed]
+    done: list[Trial | Jury] = [trial for trial in trials if trial not in failed]
+    done += _juries(chosen, trials, failed, splits)
     if done:
         rows = table_rows(done, with_test=not dev_only)
         write_tables(rows, output)
@@ -86,22 +89,38 @@ def grid(
             f"{len(failed)} of {len(trials)} runs failed. Mend that, and run this again."
         )
     if keep:
-        keep_best(trials, keep)
+        keep_best(done, keep)
 
 
-def _systems(
+def _juries(
+    plan: "Plan", trials: Sequence["Trial"], failed: Sequence["Trial"], splits: Sequence[str]
+) -> Iterator["Jury"]:
+    """Those that could vote. A vote among fewer runs than planned would be another system."""
+    from spacy_ssa.experiments.ensembles import Jury
+
+    for ensemble in plan.ensembles:
+        members = tuple(trial for trial in trials if trial.name in ensemble.members)
+        if any(trial in failed for trial in members):
+            typer.echo(f"{ensemble.name} is left out, as a member failed.", err=True)
+        elif len(members) < ensemble.fewest_runs:
+            typer.echo(f"{ensemble.name} is left out, as it needs more --seeds.", err=True)
+        else:
+            jury = Jury(ensemble, members, members[0].data, members[0].root)
+            jury.vote(splits)
+            yield jury
+
+
+def _plan(
     plan: Path | None, corpora: list[str], configs: list[str], seeds: list[str], settings: str
-) -> list["System"]:
-    from dataclasses import replace
-
+) -> "Plan":
     from spacy_ssa.experiments.plan import all_pairs, read_plan
 
     if not all(seed.isdecimal() for seed in seeds):
         raise SsaError(f'--seeds: "{" ".join(seeds)}" is not whole numbers. Write it as "0 1 2".')
     if any((corpora, configs, settings)) if plan else not (corpora and configs):
         raise SsaError("Give either a PLAN, or --corpora and --configs, which may have a --set.")
-    systems = read_plan(plan) if plan else all_pairs(corpora, configs, settings)
-    return [replace(own, seeds=tuple(map(int, seeds)) or own.seeds) for own in systems]
+    whole = read_plan(plan) if plan else all_pairs(corpora, configs, settings)
+    return whole.with_seeds(list(map(int, seeds))) if seeds else whole
 
 
 def _split(names: str) -> list[str]:

@@ -48,6 +48,6 @@ def merge(
                 f"{file} has other ids or texts than the files before it. "
                 "Merge only predictions on the same data."
             )
-    merged = voting.merge([own.records for own in readings], votes or len(files) // 2 + 1)
+    merged = voting.merge([own.records for own in readings], votes)
     semeval.write(merged, output, with_text=bool(texts))
     typer.echo(f"Wrote {sum(len(record.opinions) for record in merged):,} opinions to {output}.")

@@ -7,6 +7,7 @@ from pathlib import Path
 import torch
 
 from spacy_ssa.core.errors import SsaError
+from spacy_ssa.experiments.entrants import Entrant
 from spacy_ssa.experiments.trials import Trial
 from spacy_ssa.formats.text import read_text, write_text
 
@@ -44,9 +45,9 @@ def run_trials(
         pool.shutdown(cancel_futures=True)
 
 
-def keep_best(trials: Sequence[Trial], folder: Path) -> None:
-    """For each corpus, copy the test predictions of the trial that is best on its dev split."""
-    for corpus in dict.fromkeys(corpus for trial in trials for corpus in trial.system.test):
-        scores = {t: t.sf1(corpus, "dev") for t in trials if corpus in t.system.test}
+def keep_best(entrants: Sequence[Entrant], folder: Path) -> None:
+    """For each corpus, copy the test predictions of the entrant that is best on its dev split."""
+    for corpus in dict.fromkeys(corpus for own in entrants for corpus in own.corpora):
+        scores = {own: own.sf1(corpus, "dev") for own in entrants if corpus in own.corpora}
         best = max(scores, key=scores.__getitem__)
         write_text(folder / f"{corpus}.json", read_text(best.predictions(corpus, "test")))

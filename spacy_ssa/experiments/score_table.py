@@ -3,11 +3,12 @@
 import csv
 import io
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from statistics import mean, stdev
 
 from spacy_ssa.corpora.catalogue import CORPORA
+from spacy_ssa.experiments.ensembles import Jury
 from spacy_ssa.experiments.trials import Trial
 from spacy_ssa.formats.text import write_text
 
@@ -15,7 +16,7 @@ Row = Sequence[str]
 
 COLUMNS = (
     *("Corpus", "System", "Encoder", "Trained on", "Seeds", "CPU minutes"),
-    *("Dev", "Test", "sd", "Pointer paper", "PERIN paper"),
+    *("Dev", "Test", "sd", "Pointer paper", "PERIN paper", "Models"),
 )
 _N_NAMES = 4
 
@@ -29,12 +30,12 @@ _PAPERS = {
 }
 
 
-def table_rows(trials: Sequence[Trial], *, with_test: bool) -> list[Row]:
+def table_rows(entrants: Sequence[Trial | Jury], *, with_test: bool) -> list[Row]:
     """A row for each test corpus and system. Scores and minutes are means over the seeds."""
-    groups: dict[tuple[str, str], list[Trial]] = {}
-    for trial in trials:
-        for corpus in trial.system.test:
-            groups.setdefault((corpus, trial.system.name), []).append(trial)
+    groups: dict[tuple[str, str], list[Trial | Jury]] = {}
+    for entrant in entrants:
+        for corpus in entrant.corpora:
+            groups.setdefault((corpus, entrant.name), []).append(entrant)
     order = {name: place for place, name in enumerate(dict.fromkeys([*_PAPERS, *CORPORA]))}
     keys = sorted(groups, key=lambda key: order.get(key[0], len(order)))
     return [_row(corpus, groups[corpus, name], with_test) for corpus, name in keys]
@@ -63,18 +64,24 @@ def _latex(rows: Sequence[Row]) -> str:
     return "\n".join([start, r"\hline", head, r"\hline", *body, r"\hline", r"\end{tabular}", ""])
 
 
-def _row(corpus: str, trials: Sequence[Trial], with_test: bool) -> Row:
-    system, facts = trials[0].system, [trial.facts() for trial in trials]
-    test = [100 * trial.sf1(corpus, "test") for trial in trials] if with_test else []
+def _row(corpus: str, entrants: Sequence[Trial | Jury], with_test: bool) -> Row:
+    models = [own.trials if isinstance(own, Jury) else (own,) for own in entrants]
+    minutes = (sum(trial.facts()["cpu_minutes"] for trial in own) for own in models)
+    test = [100 * own.sf1(corpus, "test") for own in entrants] if with_test else []
     return (
         corpus,
-        system.name,
-        Path(facts[0]["encoder"]).name,
-        system.train.replace("+", ", "),
-        str(len(trials)),
-        f"{mean(own['cpu_minutes'] for own in facts):.0f}",
-        f"{mean(100 * trial.sf1(corpus, 'dev') for trial in trials):.1f}",
+        entrants[0].name,
+        _listed(Path(trial.facts()["encoder"]).name for trial in models[0]),
+        _listed(name for trial in models[0] for name in trial.system.train.split("+")),
+        str(len(entrants)),
+        f"{mean(minutes):.0f}",
+        f"{mean(100 * own.sf1(corpus, 'dev') for own in entrants):.1f}",
         f"{mean(test):.1f}" if test else "",
         f"{stdev(test):.1f}" if len(test) > 1 else "",
         *_PAPERS.get(corpus, ("", "")),
+        str(len(models[0])),
     )
+
+
+def _listed(names: Iterable[str]) -> str:
+    return ", ".join(dict.fromkeys(names))

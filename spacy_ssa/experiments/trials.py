@@ -18,21 +18,19 @@ from typing import Any
 from spacy.util import load_config
 
 from spacy_ssa.core.errors import SsaError
-from spacy_ssa.datasets.annotations import read_annotations
 from spacy_ssa.datasets.splits import sources_in
+from spacy_ssa.experiments.entrants import Entrant
 from spacy_ssa.experiments.plan import System
 from spacy_ssa.formats.corpora import semeval
-from spacy_ssa.formats.options import ReadOptions
 from spacy_ssa.formats.text import read_json, read_text, write_text
-from spacy_ssa.metrics.scores import evaluate
 from spacy_ssa.pipeline.predictor import Predictor
 
 VERSION = 1
 
 
-@dataclass(frozen=True, slots=True)
-class Trial:
-    """`data` is the folder of fetched corpora, and `root` that of the grid. GPU -1 is the CPU."""
+@dataclass(frozen=True)
+class Trial(Entrant):
+    """`root` is the folder of the grid. GPU -1 is the CPU."""
 
     system: System
     seed: int
@@ -41,8 +39,16 @@ class Trial:
     gpu_id: int = -1
 
     @property
+    def name(self) -> str:
+        return self.system.name
+
+    @property
+    def corpora(self) -> tuple[str, ...]:
+        return self.system.test
+
+    @property
     def folder(self) -> Path:
-        return self.root / self.system.name / f"seed-{self.seed}"
+        return self.root / self.name / f"seed-{self.seed}"
 
     @property
     def is_trained(self) -> bool:
@@ -85,26 +91,15 @@ class Trial:
         }
         write_text(self.folder / "trial.json", json.dumps(facts, indent=2) + "\n")
 
-    def predictions(self, corpus: str, split: str) -> Path:
-        return self.folder / split / f"{corpus}.json"
-
     def predict(self, splits: Sequence[str]) -> None:
         predictor = None
-        for corpus in self.system.test:
+        for corpus in self.corpora:
             for source in sources_in(self.data / corpus):
                 file = self.predictions(corpus, source.split or "")
                 if source.split in splits and not file.exists():
                     predictor = predictor or Predictor.load(self.folder / "model")
                     texts = [replace(record, opinions=()) for record in source.read().records]
                     semeval.write(predictor.predict(texts), file, with_text=False)
-
-    def sf1(self, corpus: str, split: str) -> float:
-        """As `spacy-ssa evaluate --official` gives it. Holders count where they were labelled."""
-        options = ReadOptions(repair=False)
-        gold = read_annotations(self.data / corpus / split, None, options).records
-        found = semeval.read(self.predictions(corpus, split), replace(options, tokenized=False))
-        unlabelled = not any("holder" in record.roles for record in gold)
-        return evaluate(gold, found.records, official=True, ignore_holders=unlabelled).sf1.f1
 
     def _settings(self) -> dict[str, Any]:
         lines = (line.strip() for line in read_text(self.system.config).splitlines())

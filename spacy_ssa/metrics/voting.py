@@ -20,8 +20,9 @@ class _Vote(NamedTuple):
     letters: TokenOpinion
 
 
-def merge(systems: Sequence[Sequence[Record]], n_votes: int) -> list[Record]:
-    """The opinions that at least `n_votes` systems have. Each has the first one's ids."""
+def merge(systems: Sequence[Sequence[Record]], n_votes: int | None = None) -> list[Record]:
+    """The opinions that `n_votes` systems have, or more than half. All have the same ids."""
+    n_votes = n_votes or len(systems) // 2 + 1
     by_id = [{record.id: record for record in system} for system in systems]
     merged = []
     for first in systems[0]:

@@ -44,7 +44,7 @@ def sf1s(folder, split):
 
 def test_the_tables_give_the_mean_of_what_evaluate_gives(grid, tiny_encoder):
     _, folder = grid
-    (row,) = csv.DictReader((folder / "table.csv").read_text().splitlines())
+    (row,) = rows(folder).values()
     scores = sf1s(folder, "test")
 
     assert scores[0] != scores[1]
@@ -87,17 +87,58 @@ def test_results_of_other_settings_are_not_passed_off_as_these(grid):
         grid[0](rate=0.02)
 
 
-def test_a_failed_run_is_named_and_leaves_the_others_their_table(grid, tmp_path):
+@pytest.fixture
+def planned(grid, tmp_path):
+    """Gives a function that runs a plan, where `good` is done, and the section of a system."""
     _, folder = grid
     shutil.copytree(folder / "starter-perin", tmp_path / "good")
     settings = json.loads((tmp_path / "good/seed-0/trial.json").read_text())["settings"]["set"]
-    section = f"train = 'starter'\nconfig = '{CONFIG}'\nset = "
-    (tmp_path / "plan.toml").write_text(f"[bad]\n{section}'oops'\n[good]\n{section}'{settings}'")
-    with pytest.raises(SsaError, match="1 of 2 runs failed"):
-        run("grid", tmp_path / "plan.toml", "--data", folder / "data", "-o", tmp_path)
+    section = f"train = 'starter'\nconfig = '{CONFIG}'\n"
+
+    def run_plan(text, *flags):
+        good = f"[good]\n{section}seeds = [0, 1]\nset = '{settings}'\n"
+        (tmp_path / "plan.toml").write_text(good + text)
+        places = "--data", folder / "data", "-o", tmp_path
+        return run("grid", tmp_path / "plan.toml", *places, *flags)
+
+    return run_plan, section
+
+
+def rows(folder):
+    table = csv.DictReader((folder / "table.csv").read_text().splitlines())
+    return {row["System"]: row for row in table}
+
+
+def test_a_failed_run_is_named_and_leaves_the_others_their_table(planned, tmp_path):
+    run_plan, section = planned
+    with pytest.raises(SsaError, match="1 of 3 runs failed"):
+        run_plan(f"[bad]\n{section}set = 'oops'\n[all]\nmerge = ['good', 'bad']")
 
     assert "is not NAME=VALUE" in (tmp_path / "bad/seed-0/train.log").read_text()
-    assert "| good |" in (tmp_path / "table.md").read_text()
+    assert list(rows(tmp_path)) == ["good"]
+
+
+def test_an_ensemble_scores_as_merge_and_evaluate_do(grid, planned, tmp_path):
+    run_plan, _ = planned
+    run_plan("[all]\nmerge = ['good']", "--dev-only")
+    assert not (tmp_path / "all/test").exists()
+    run_plan("[all]\nmerge = ['good']\nvotes = 1", "--only", "all", "--keep", tmp_path / "kept")
+    table, merged = rows(tmp_path), tmp_path / "merged.json"
+
+    for split in ("dev", "test"):
+        files = sorted(tmp_path.glob(f"good/seed-*/{split}/starter.json"))
+        run("merge", *files, "--votes", 1, "-o", merged)
+        scores = run("evaluate", grid[1] / "data/starter" / split, merged, "--official", "--json")
+        assert (tmp_path / f"all/{split}/starter.json").read_text() == merged.read_text()
+        assert table["all"][split.title()] == f"{100 * json.loads(scores.stdout)['sf1']['f1']:.1f}"
+    assert [(row["Seeds"], row["Models"]) for row in table.values()] == [("2", "1"), ("1", "2")]
+
+
+def test_an_ensemble_that_has_too_few_seeds_is_left_out(planned, tmp_path):
+    result = planned[0]("[all]\nmerge = ['good']", "--seeds", 0)
+
+    assert "all is left out, as it needs more --seeds" in result.stderr
+    assert list(rows(tmp_path)) == ["good"]
 
 
 @pytest.mark.parametrize(
