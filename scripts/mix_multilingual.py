@@ -34,11 +34,11 @@ SECOND_REVIEWS = 4
 def mix(data: Path, written: Path, english: Path, output: Path) -> None:
     """Write OUTPUT/{train,second,dev.spacy}. ENGLISH is the folder that the teacher labelled."""
     write(first_pass(data, written), output / "train/other.spacy")
-    for name, step in ENGLISH.items():
-        write(read_annotations(english / name).records[::step], output / "train" / name)
     write(second_pass(data, written), output / "second/other.spacy")
-    for name, step in SECOND_ENGLISH.items():
-        write(read_annotations(english / name).records[1::step], output / "second" / name)
+    for name, step in ENGLISH.items():
+        records = read_annotations(english / name).records
+        write(records[::step], output / "train" / name)
+        write(records[1 :: SECOND_ENGLISH[name]], output / "second" / name)
     dev = (read_annotations(data / name / "dev").records[:300] for name in CORPORA)
     write([record for own in dev for record in own], output / "dev.spacy")
 
