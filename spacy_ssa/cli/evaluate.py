@@ -78,6 +78,7 @@ def evaluate(
     header: layout_flags.Header = None,
 ) -> None:
     """Score a file of predictions, or a model, against gold opinions."""
+    from spacy_ssa.corpora.fetching import syntax_file
     from spacy_ssa.formats.corpora import conllu, semeval
     from spacy_ssa.formats.labels import merge_labels
     from spacy_ssa.formats.outputs import check_outputs
@@ -91,6 +92,8 @@ def evaluate(
     if threshold is not None and not 0 <= threshold <= 1:
         raise SsaError(f"--threshold: {threshold} is not a score. Give a number from 0 to 1.")
     check_encoding(encoding)
+    if encoding == "syntax":
+        syntax = syntax or syntax_file(gold.parent, gold.stem)
     check_outputs([output, errors], [gold, predictions, syntax])
     layout = layout_flags.layout_of(file_encoding, delimiter, header)
     options = flags.read_options(

@@ -119,6 +119,14 @@ def test_syntax_comes_from_a_conllu_file(gold, tmp_path):
     with pytest.raises(SsaError, match="needs a syntactic parse"):
         run(gold, longer, "--encoding", "syntax")
 
+    corpus, fetched = tmp_path / "hotels", tmp_path / "conllu" / "hotels" / "head_first"
+    corpus.mkdir()
+    fetched.mkdir(parents=True)
+    gold.rename(corpus / "test.json")
+    syntax.rename(fetched / "test.conllu")
+
+    assert scores(corpus / "test", longer, "--encoding", "syntax")["lf1"]["recall"] == 1
+
 
 @pytest.mark.parametrize(
     ("arguments", "message"),
