@@ -74,7 +74,7 @@ commands:
         --seeds '${vars.seeds}' --set '${vars.set}'
 
   - name: papers
-    help: "Run the grid behind the table in docs/results.md"
+    help: "Run the grid behind the tables in docs/results.md"
     script:
       - "python -m spacy_ssa grid benchmarks/papers.toml --output training/papers"
 
