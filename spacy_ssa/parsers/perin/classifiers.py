@@ -6,6 +6,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+ALL = slice(None)
+
 
 class Classifier(nn.Module):
     """A linear layer that starts at zero, so that classes can be added without disturbing it."""
@@ -49,28 +51,38 @@ class PairScorer(nn.Module):
         self.log_prior = math.log(prior / (1 - prior))
 
     def forward(
-        self, sources: Tensor, source_positions: Tensor, targets: Tensor, target_positions: Tensor
+        self,
+        sources: Tensor,
+        source_positions: Tensor,
+        targets: Tensor,
+        target_positions: Tensor,
+        labels: slice = ALL,
     ) -> Tensor:
         """sources: (batch, n_sources, width), at source_positions: (batch, n_sources)
         targets: (batch, n_targets, width), at target_positions: (batch, n_targets)
+        labels: Those to score.
         RETURNS: (batch, n_sources, n_labels, n_targets)
         """
-        left, right = self._project(self.source, sources), self._project(self.target, targets)
-        priors = left @ self.source_prior + (right @ self.target_prior).mT
-        left = left @ self.weight
+        left = self._project(self.source, sources, labels)
+        right = self._project(self.target, targets, labels)
+        priors = left @ self.source_prior[labels] + (right @ self.target_prior[labels]).mT
+        # `@` would copy the weight for each sentence.
+        left = torch.einsum("blsi,lij->blsj", left, self.weight[labels])
         if self.max_distance:
             left, right = _rotate(left, source_positions), _rotate(right, target_positions)
         scores = (left @ right.mT / left.shape[-1] ** 0.5 + priors).float().transpose(1, 2)
         distances = target_positions[:, None] - source_positions[..., None]
         distances = distances.clamp(-self.max_distance, self.max_distance) + self.max_distance
         # Adam moves a weight by about its rate each step, which is too slow for a lone bias.
-        bias = 10 * functional.embedding(distances, self.distance_bias)
+        bias = 10 * functional.embedding(distances, self.distance_bias[:, labels])
         return scores + bias.mT + self.log_prior
 
-    def _project(self, layer: nn.Linear, vectors: Tensor) -> Tensor:
+    def _project(self, layer: nn.Linear, vectors: Tensor, labels: slice) -> Tensor:
         """RETURNS: (batch, n_labels, n_vectors, hidden)"""
-        hidden = self.dropout(functional.elu(layer(vectors)))
-        return hidden.unflatten(-1, (len(self.weight), -1)).transpose(1, 2)
+        shape = self.weight.shape[:2]
+        weight, bias = (p.unflatten(0, shape)[labels].flatten(0, 1) for p in layer.parameters())
+        hidden = self.dropout(functional.elu(functional.linear(vectors, weight, bias)))
+        return hidden.unflatten(-1, (-1, shape[1])).transpose(1, 2)
 
 
 def focal_loss(scores: Tensor, labels: Tensor, gamma: float) -> Tensor:

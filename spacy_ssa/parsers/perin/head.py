@@ -13,7 +13,7 @@ from torch.nn import functional
 
 from spacy_ssa.core.indexed import Indices, TokenOpinion, TokenSentence
 from spacy_ssa.nn.parser import Labels
-from spacy_ssa.parsers.perin.classifiers import Classifier, PairScorer, focal_loss
+from spacy_ssa.parsers.perin.classifiers import ALL, Classifier, PairScorer, focal_loss
 from spacy_ssa.parsers.perin.queries import Queries
 from spacy_ssa.parsers.perin.settings import HeadSettings
 
@@ -77,7 +77,7 @@ class Head(nn.Module, ABC):
         polarities = self.label(queries.vectors).softmax(-1)[..., 1:] * queries.is_query[..., None]
         batch, n_queries, _ = polarities.shape
         everyone = torch.arange(n_queries, device=polarities.device).expand(batch, -1)
-        return polarities, self.score_masks(queries, everyone)[:, :, 1].sigmoid()
+        return polarities, self.score_masks(queries, everyone, slice(1, 2))[:, :, 0].sigmoid()
 
     def label_names(self, labels: Labels) -> tuple[str | None, ...]:
         """The names of the labels from 1 on."""
@@ -99,10 +99,10 @@ class Head(nn.Module, ABC):
             width, n_labels, hidden=hidden, dropout=dropout, max_distance=max_distance
         )
 
-    def score_masks(self, queries: Queries, numbers: Tensor) -> Tensor:
+    def score_masks(self, queries: Queries, numbers: Tensor, masks: slice = ALL) -> Tensor:
         """numbers: (batch, n_selected). RETURNS: (batch, n_selected, n_masks, n_tokens)"""
         positions = queries.positions[:, :: queries.per_token]
-        scores: Tensor = self.anchors(*queries.select(numbers), queries.tokens, positions)
+        scores: Tensor = self.anchors(*queries.select(numbers), queries.tokens, positions, masks)
         return scores
 
     def query_loss(self, queries: Queries, gold_queries: Sequence[dict[int, GoldQuery]]) -> Tensor:
