@@ -28,7 +28,16 @@ directories: ["data", "corpus", "training", "packages"]
 workflows:
   all: [fetch, convert, train, evaluate]
   bundle:
-    [mix-english, train-accurate, polish-accurate, pack-accurate, distil, train-defaults, pack-english]
+    - mix-english
+    - mix-polarities
+    - train-accurate
+    - polish-accurate
+    - finish-accurate
+    - pack-accurate
+    - train-defaults
+    - distil
+    - polish-defaults
+    - pack-english
   # These two go on from what `distil` wrote.
   bundle-fast: [mix-fast, train-fast, pack-fast]
   bundle-multilingual:
@@ -100,6 +109,17 @@ commands:
       - "corpus/english/unlabelled.json"
       - "corpus/english/dev.json"
 
+  - name: mix-polarities
+    help: "Find the sentences that assets/polarities labels, and make the sets that hold them"
+    script:
+      - "python -m scripts.mix_polarities data assets/polarities corpus/english"
+    deps: ["assets/polarities", "corpus/english/train"]
+    outputs:
+      - "corpus/english/polarities.json"
+      - "corpus/english/trusted.json"
+      - "corpus/english/third.json"
+      - "corpus/english/defaults.json"
+
   - name: train-accurate
     help: "Train the teacher, on whole opinions and partial labels"
     script:
@@ -115,10 +135,20 @@ commands:
     script:
       - >-
         python -m spacy_ssa train corpus/english/second.json --dev corpus/english/dev.json
-        --model training/english/first --output training/english/accurate --epochs 1
+        --model training/english/first --output training/english/second --epochs 1
         --set 'training.batcher.tokens=1400; training.optimizer.learn_rate=0.0014'
         --gpu-id ${vars.gpu}
     deps: ["corpus/english/second.json", "training/english/first"]
+    outputs: ["training/english/second"]
+
+  - name: finish-accurate
+    help: "Give it a third, mostly on the sentences of assets/polarities"
+    script:
+      - >-
+        python -m scripts.teach corpus/english/third.json corpus/english/dev.json
+        training/english/second training/english/accurate --rate 0.0012 --tokens 900
+        --gpu-id ${vars.gpu}
+    deps: ["corpus/english/third.json", "training/english/second"]
     outputs: ["training/english/accurate"]
 
   - name: pack-accurate
@@ -130,32 +160,50 @@ commands:
     deps: ["training/english/accurate"]
     outputs: ["spacy_ssa/pretrained/accurate"]
 
+  - name: train-defaults
+    help: "Train both default parsers, on one encoder"
+    script:
+      - >-
+        python -m scripts.teach corpus/english/defaults.json corpus/english/dev.json
+        configs/bundled_english.cfg training/english/students --gpu-id ${vars.gpu}
+    deps: ["corpus/english/defaults.json", "configs/bundled_english.cfg"]
+    outputs: ["training/english/students"]
+
   - name: distil
     help: "Let the teacher label the texts that have no whole opinions"
     script:
       - >-
         python -m scripts.distil accurate corpus/english corpus/english/distilled
         --most ${vars.n_labelled} --jobs ${vars.jobs} --gpu-id ${vars.gpu}
-    deps: ["spacy_ssa/pretrained/accurate", "corpus/english/unlabelled.json"]
+    deps:
+      - "spacy_ssa/pretrained/accurate"
+      - "corpus/english/polarities.json"
+      - "corpus/english/trusted.json"
+      - "corpus/english/unlabelled.json"
     outputs: ["corpus/english/distilled"]
 
-  - name: train-defaults
-    help: "Train both default parsers on that, on one encoder"
+  - name: polish-defaults
+    help: "Give the defaults a second pass, on that and on DMASTE once more"
     script:
+      - "python -m scripts.mix_products data corpus/english/distilled corpus/english/polish"
       - >-
-        python -m scripts.teach corpus/english/distilled corpus/english/dev.json
-        configs/bundled_english.cfg training/english/defaults --gpu-id ${vars.gpu}
-    deps: ["corpus/english/distilled", "configs/bundled_english.cfg"]
+        python -m scripts.teach corpus/english/polish corpus/english/dev.json
+        training/english/students training/english/defaults --rate 0.001 --tokens 640
+        --gpu-id ${vars.gpu}
+    deps: ["corpus/english/distilled", "training/english/students"]
     outputs: ["training/english/defaults"]
 
   - name: train-english
-    help: "Take the five steps above"
+    help: "Take the steps from mix-polarities to polish-defaults"
     script:
+      - "python -m spacy project run mix-polarities"
       - "python -m spacy project run train-accurate"
       - "python -m spacy project run polish-accurate"
+      - "python -m spacy project run finish-accurate"
       - "python -m spacy project run pack-accurate"
-      - "python -m spacy project run distil"
       - "python -m spacy project run train-defaults"
+      - "python -m spacy project run distil"
+      - "python -m spacy project run polish-defaults"
 
   - name: pack-english
     help: "Put their adapters and parsers into the package, with the model card's thresholds"
@@ -170,7 +218,7 @@ commands:
   - name: mix-fast
     help: "Add DMASTE a second time to what `distil` wrote"
     script:
-      - "python -m scripts.mix_fast data corpus/english/distilled corpus/fast"
+      - "python -m scripts.mix_products data corpus/english/distilled corpus/fast"
     deps: ["corpus/english/distilled"]
     outputs: ["corpus/fast"]
 

@@ -27,22 +27,28 @@ def distil(
 ) -> None:
     """Write the folder OUTPUT: the whole opinions of CORPUS, and its other texts as labelled.
 
-    The teacher reads at --most so many texts, and first those that people gave a partial label.
+    The teacher reads at --most so many texts, and first those that have a partial label.
     """
-    partials = list(read_annotations(corpus / "train/partial.json").records)
-    random.Random(0).shuffle(partials)
-    records = [*partials, *read_annotations(corpus / "unlabelled.json").records][:most]
+    own, trusted, unlabelled = (
+        list(read_annotations(corpus / f"{name}.json").records)
+        for name in ("polarities", "trusted", "unlabelled")
+    )
+    random.Random(0).shuffle(trusted)
+    random.Random(0).shuffle(unlabelled)
+    partials = [*own, *trusted]
+    known = {record.text for record in partials}
+    records = [*partials, *(record for record in unlabelled if record.text not in known)][:most]
     label = partial(_label, teacher, gpu_id)
     with ProcessPoolExecutor(jobs, get_context("spawn")) as pool:
         labelled = list(chain(*pool.map(label, (records[job::jobs] for job in range(jobs)))))
     n_kept = sum(record.is_partial for record in labelled)
-    typer.echo(f"{n_kept:,} texts keep people's labels, as the teacher disagrees with them.")
+    typer.echo(f"{n_kept:,} texts keep their partial labels, as the teacher disagrees with them.")
     write(labelled + partials[most:], output / "labelled.json")
     shutil.copy(corpus / "train/whole.json", output)
 
 
 def agrees(labels: Sequence[Opinion], found: Sequence[Opinion]) -> bool:
-    """Whether each labelled text or target has just the polarities that people gave it."""
+    """Whether each labelled text or target has just the polarities of its label."""
     for target in {label.target for label in labels}:
         own = (o for o in found if not target or covered_tokens(o.target, target))
         if _sides(own) != _sides(label for label in labels if label.target == target):

@@ -88,6 +88,11 @@ def cleaned(records: Sequence[Record]) -> list[Record]:
     return [without_determiners(record) for record in records if not HELD_OUT.search(record.text)]
 
 
+def products(data: Path) -> list[Record]:
+    """DMASTE's reviews, as they stand in whole.json."""
+    return cleaned(list(map(as_typed, read_annotations(data / "dmaste/train").records)))
+
+
 def _last(records: Sequence[Record], n_each: int) -> list[Record]:
     """From the end that `_draw` reaches last. Neutral labels are noisy, so they are fewer."""
     by_label: dict[frozenset[str], list[Record]] = {}

@@ -105,8 +105,8 @@ def cebab(data: Path) -> Iterator[Record]:
 def goemotions(data: Path) -> Iterator[Record]:
     names = (data / "goemotions/labels.txt").read_text().split()
     draw = random.Random(0)
-    for line in (data / "goemotions/train.tsv").read_text("utf-8").splitlines():
-        text, numbers, _ = line.split("\t")
+    lines = (data / "goemotions/train.tsv").read_text("utf-8").splitlines()
+    for text, numbers, _ in csv.reader(lines, delimiter="\t"):
         text = text.replace("[NAME]", draw.choice(("Sam", "Alex", "Jordan", "Maria", "Lee")))
         polarities = {_EMOTIONS.get(names[int(number)]) for number in numbers.split(",")}
         yield on_text(text, polarities.pop() if len(polarities) == 1 else None)

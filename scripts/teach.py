@@ -1,4 +1,4 @@
-"""Train both parsers on one encoder, which takes little longer than training one."""
+"""Train a bundled model. Two parsers on one encoder take little longer than one."""
 
 import gc
 from collections.abc import Sequence
@@ -14,12 +14,6 @@ from spacy_ssa.model.layers import Batch, encoder_shim, own_vectors, parser_loss
 from spacy_ssa.pipeline.predictor import use_gpu
 from spacy_ssa.training.loop import Epoch, Run, Step
 from spacy_ssa.training.recipe import Recipe
-
-_SECOND_PASS = {
-    "training.max_epochs": 1,
-    "training.batcher.tokens": 560,
-    "training.optimizer.learn_rate": 0.0007,
-}
 
 
 class JointRun(Run):
@@ -53,15 +47,28 @@ class JointRun(Run):
         return float(loss.item())
 
 
-def teach(train: Path, dev: Path, start: Path, output: Path, gpu_id: int = -1) -> None:
+def teach(
+    train: Path,
+    dev: Path,
+    start: Path,
+    output: Path,
+    gpu_id: int = -1,
+    rate: float = 0.0007,
+    tokens: int = 560,
+) -> None:
     """Train the pipes of the config START. After a kill, the same command goes on.
 
-    START may also be what an earlier run wrote, which gets one more pass, at a lower rate.
+    START may also be what an earlier run wrote, which gets one more pass, at --rate and in batches
+    of --tokens.
     """
     gc.set_threshold(50_000, 20, 100)
     use_gpu(gpu_id)
-    is_trained = start.is_dir()
-    recipe = Recipe(model=str(start), settings=_SECOND_PASS) if is_trained else Recipe(config=start)
+    settings = {
+        "training.max_epochs": 1,
+        "training.batcher.tokens": tokens,
+        "training.optimizer.learn_rate": rate,
+    }
+    recipe = Recipe(model=str(start), settings=settings) if start.is_dir() else Recipe(config=start)
     splits = (read_annotations(path).records for path in (train, dev))
     for event in JointRun(recipe, *splits, output).steps(score_from=99):
         if isinstance(event, Step) and not event.done % 100:
