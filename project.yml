@@ -18,7 +18,7 @@ vars:
   # For `bundle`: the GPU to use, or -1 for the CPU, the texts that the teacher labels, of about
   # 130,000, and the processes in which it does so.
   gpu: -1
-  n_labelled: 24000
+  n_labelled: 56000
   jobs: 2
   # For `bundle-multilingual`: the languages that get no warning.
   languages: "xx ca de en es fr it ja nb nl pl pt ru zh"
@@ -156,7 +156,7 @@ commands:
     script:
       - >-
         python -m scripts.pack training/english/accurate spacy_ssa/pretrained/accurate
-        --threshold 0.35 --lean 0.8
+        --threshold 0.35 --lean 0.7
     deps: ["training/english/accurate"]
     outputs: ["spacy_ssa/pretrained/accurate"]
 
@@ -173,10 +173,10 @@ commands:
     help: "Let the teacher label the texts that have no whole opinions"
     script:
       - >-
-        python -m scripts.distil accurate corpus/english corpus/english/distilled
+        python -m scripts.distil training/english/accurate corpus/english corpus/english/distilled
         --most ${vars.n_labelled} --jobs ${vars.jobs} --gpu-id ${vars.gpu}
     deps:
-      - "spacy_ssa/pretrained/accurate"
+      - "training/english/accurate"
       - "corpus/english/polarities.json"
       - "corpus/english/trusted.json"
       - "corpus/english/unlabelled.json"
@@ -188,7 +188,7 @@ commands:
       - "python -m scripts.mix_products data corpus/english/distilled corpus/english/polish"
       - >-
         python -m scripts.teach corpus/english/polish corpus/english/dev.json
-        training/english/students training/english/defaults --rate 0.001 --tokens 640
+        training/english/students training/english/defaults --rate 0.0012 --tokens 760
         --gpu-id ${vars.gpu}
     deps: ["corpus/english/distilled", "training/english/students"]
     outputs: ["training/english/defaults"]
@@ -210,10 +210,10 @@ commands:
     script:
       - >-
         python -m scripts.pack training/english/defaults spacy_ssa/pretrained/en_perin
-        --family perin --threshold 0.45 --lean 0.6
+        --family perin --threshold 0.35 --lean 0.7
       - >-
         python -m scripts.pack training/english/defaults spacy_ssa/pretrained/en_pointer
-        --family pointer --threshold 0.45 --lean 1.0
+        --family pointer --threshold 0.4 --lean 0.9
 
   - name: mix-fast
     help: "Add DMASTE a second time to what `distil` wrote"

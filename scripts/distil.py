@@ -21,13 +21,16 @@ from spacy_ssa.datasets.annotations import read_annotations
 from spacy_ssa.nn.transformer import has_bfloat16
 from spacy_ssa.pipeline.predictor import Predictor, set_threads, use_gpu
 
+THRESHOLD = 0.35
+"""Below the one that is best for SF1, which would teach the defaults to miss quiet complaints."""
+
 
 def distil(
     teacher: str, corpus: Path, output: Path, most: int = 10**9, jobs: int = 2, gpu_id: int = -1
 ) -> None:
     """Write the folder OUTPUT: the whole opinions of CORPUS, and its other texts as labelled.
 
-    The teacher reads at --most so many texts, and first those that have a partial label.
+    The teacher reads at --most so many, first those with a partial label. The rest are left out.
     """
     own, trusted, unlabelled = (
         list(read_annotations(corpus / f"{name}.json").records)
@@ -35,15 +38,14 @@ def distil(
     )
     random.Random(0).shuffle(trusted)
     random.Random(0).shuffle(unlabelled)
-    partials = [*own, *trusted]
-    known = {record.text for record in partials}
-    records = [*partials, *(record for record in unlabelled if record.text not in known)][:most]
+    known = {record.text for record in (*own, *trusted)}
+    records = [*own, *trusted, *(r for r in unlabelled if r.text not in known)][:most]
     label = partial(_label, teacher, gpu_id)
     with ProcessPoolExecutor(jobs, get_context("spawn")) as pool:
         labelled = list(chain(*pool.map(label, (records[job::jobs] for job in range(jobs)))))
     n_kept = sum(record.is_partial for record in labelled)
     typer.echo(f"{n_kept:,} texts keep their partial labels, as the teacher disagrees with them.")
-    write(labelled + partials[most:], output / "labelled.json")
+    write(labelled, output / "labelled.json")
     shutil.copy(corpus / "train/whole.json", output)
 
 
@@ -65,6 +67,9 @@ def _label(teacher: str, gpu_id: int, records: list[Record]) -> list[Record]:
     use_gpu(gpu_id)
     predictor, device = Predictor.load(teacher), "cpu" if gpu_id < 0 else "cuda"
     predictor.pipe.load()
+    predictor.pipe.threshold = THRESHOLD
+    if (encoder := predictor.pipe.network.transformer) is not None:
+        encoder.merge_adapters()
     with torch.autocast(device, torch.bfloat16, enabled=has_bfloat16(device)):
         predicted = predictor.predict(records)
     return [

@@ -22,11 +22,11 @@ def test_people_s_labels_stay_where_the_teacher_disagrees(tiny_model, examples, 
     )
 
 
-def test_texts_that_the_teacher_does_not_reach_keep_people_s_labels(tiny_model, examples, tmp_path):
-    texts = [on_text(examples[1].text, "Negative")] * 3
-    for name in ("polarities", "trusted", "train/whole", "unlabelled"):
-        write_annotations(texts, tmp_path / f"{name}.json")
+def test_the_teacher_reads_the_sentence_polarities_first(tiny_model, examples, tmp_path):
+    files = {"polarities": 1, "trusted": 0, "train/whole": 0, "unlabelled": 2}
+    for name, number in files.items():
+        write_annotations([on_text(examples[number].text, "Negative")], tmp_path / f"{name}.json")
     distil(str(tiny_model), tmp_path, tmp_path / "out", most=1, jobs=1)
     found = read_annotations(tmp_path / "out" / "labelled.json").records
 
-    assert [record.is_partial for record in found] == [False, *5 * [True]]
+    assert [record.text for record in found] == [examples[1].text]
