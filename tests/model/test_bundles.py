@@ -28,6 +28,13 @@ def summary(doc):
     ]
 
 
+MISREADS_SPOTLESS = pytest.mark.xfail(
+    reason='The model card lists "spotless" among what the models get wrong.',
+    raises=AssertionError,
+    strict=True,
+)
+
+
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
@@ -44,8 +51,13 @@ def summary(doc):
             [(None, "flimsy", "strap", "Negative"), (None, "sharp", "lens", "Positive")],
         ),
         (
+            "The room and the pool were clean.",
+            [(None, "clean", "room", "Positive"), (None, "clean", "pool", "Positive")],
+        ),
+        pytest.param(
             "The room and the pool were spotless.",
             [(None, "spotless", "room", "Positive"), (None, "spotless", "pool", "Positive")],
+            marks=MISREADS_SPOTLESS,
         ),
         ("The garden is not lovely.", [(None, "not lovely", "garden", "Negative")]),
         ("The parcel left the depot on Monday.", []),
@@ -116,13 +128,26 @@ def test_the_defaults_hear_complaints_that_are_told_plainly(nlp):
     assert found == ["Negative", "Negative", "Positive", "Neutral"]
 
 
-def test_accurate_hears_complaints_that_are_told_plainly():
+@pytest.fixture(scope="module")
+def accurate():
     nlp = spacy.blank("en")
     nlp.add_pipe("structured_sentiment", config={"pretrained": "accurate"})
-    texts = ["Long hours, low pay", "The pizza was cold", "Spotless room", "I love it!", FACTS[0]]
-    found = [doc._.opinions_overall.polarity for doc in nlp.pipe(texts)]
+    return nlp
 
-    assert found == ["Negative", "Negative", "Positive", "Positive", "Neutral"]
+
+@pytest.mark.parametrize(
+    ("text", "polarity"),
+    [
+        ("Long hours, low pay", "Negative"),
+        ("The pizza was cold", "Negative"),
+        ("The room was spotless.", "Positive"),
+        pytest.param("Spotless room", "Positive", marks=MISREADS_SPOTLESS),
+        ("I love it!", "Positive"),
+        (FACTS[0], "Neutral"),
+    ],
+)
+def test_accurate_hears_complaints_that_are_told_plainly(accurate, text, polarity):
+    assert accurate(text)._.opinions_overall.polarity == polarity
 
 
 def test_each_is_small():
